@@ -37,7 +37,7 @@ class WindowsWebDavCallsTest {
 
     @Test
     void aLibraryIsCalledWithTheTypesOfItsArguments() {
-        var libc = new NativeLibrary("libc.so.6");
+        var libc = NativeLibrary.named("libc.so.6");
         try (var arena = Arena.ofConfined()) {
             var text = arena.allocateFrom("abc");
             libc.run("bzero", text.asSlice(2), 1L);

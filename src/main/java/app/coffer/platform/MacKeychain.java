@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls the Security framework itself, because the {@code security} tool takes the password as an argument. */
 final class MacKeychain implements Keychain {
-    private static final String FRAMEWORKS = "/System/Library/Frameworks/";
     private static final String SERVICE = "Coffer";
     private static final int ITEM_NOT_FOUND = -25300;
 
@@ -73,7 +72,7 @@ final class MacKeychain implements Keychain {
             if (find(arena, id, NULL, NULL, found)) {
                 var item = found.get(ADDRESS, 0);
                 int status = security().number("SecKeychainItemDelete", item);
-                new NativeLibrary(FRAMEWORKS + "CoreFoundation.framework/CoreFoundation").run("CFRelease", item);
+                NativeLibrary.framework("CoreFoundation").run("CFRelease", item);
                 check(status);
             }
         }
@@ -106,6 +105,6 @@ final class MacKeychain implements Keychain {
     }
 
     private static NativeLibrary security() {
-        return new NativeLibrary(FRAMEWORKS + "Security.framework/Security");
+        return NativeLibrary.framework("Security");
     }
 }

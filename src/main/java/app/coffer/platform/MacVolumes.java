@@ -2,7 +2,6 @@ package app.coffer.platform;
 
 import static java.lang.foreign.MemorySegment.NULL;
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -13,12 +12,10 @@ import java.util.Map;
 
 /** Mounts a network volume through the NetFS framework, as Finder does, so that the password is no process's argument. */
 public final class MacVolumes {
-    private static final String FRAMEWORKS = "/System/Library/Frameworks/";
-    private static final int UTF_8 = 0x08000100;
     private static final long POSIX_PATH_STYLE = 0;
     private static final byte IS_FOLDER = 1;
 
-    private final NativeLibrary core = new NativeLibrary(FRAMEWORKS + "CoreFoundation.framework/CoreFoundation");
+    private final NativeLibrary core = NativeLibrary.framework("CoreFoundation");
     private final List<MemorySegment> owned = new ArrayList<>();
 
     private MacVolumes() {}
@@ -37,7 +34,7 @@ public final class MacVolumes {
         var yes = core.symbol("kCFBooleanTrue").reinterpret(ADDRESS.byteSize()).get(ADDRESS, 0);
         try (var arena = Arena.ofConfined()) {
             var mountPoints = arena.allocate(ADDRESS);
-            int error = new NativeLibrary(FRAMEWORKS + "NetFS.framework/NetFS")
+            int error = NativeLibrary.framework("NetFS")
                     .number(
                             "NetFSMountURLSync",
                             own(core.pointer("CFURLCreateWithString", NULL, text(url), NULL)),
@@ -59,7 +56,8 @@ public final class MacVolumes {
 
     private MemorySegment text(String text) {
         try (var arena = Arena.ofConfined()) {
-            return own(core.pointer("CFStringCreateWithCString", NULL, arena.allocateFrom(text), UTF_8));
+            return own(
+                    core.pointer("CFStringCreateWithCString", NULL, arena.allocateFrom(text), NativeLibrary.CF_UTF_8));
         }
     }
 

@@ -11,14 +11,40 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A C library, for calls that are rare. Each argument's Java type gives its C type. */
 final class NativeLibrary {
+    /** Core Foundation's number for the encoding. */
+    static final int CF_UTF_8 = 0x08000100;
+
+    private static final Map<String, NativeLibrary> LOADED = new ConcurrentHashMap<>();
+
     private final SymbolLookup symbols;
 
-    NativeLibrary(String name) {
+    private NativeLibrary(String name) {
         symbols = SymbolLookup.libraryLookup(name, Arena.global());
+    }
+
+    /** One of macOS's own. */
+    static NativeLibrary framework(String name) {
+        return named("/System/Library/Frameworks/" + name + ".framework/" + name);
+    }
+
+    /** One of Windows' own, by its whole path, so that no other folder can offer one of that name. */
+    static NativeLibrary system32(Environment environment, String name) {
+        return named(environment
+                .folder("SystemRoot", Path.of("C:\\Windows"))
+                .resolve("System32")
+                .resolve(name)
+                .toString());
+    }
+
+    static NativeLibrary named(String name) {
+        return LOADED.computeIfAbsent(name, NativeLibrary::new);
     }
 
     MemorySegment symbol(String name) {

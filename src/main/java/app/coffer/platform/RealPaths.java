@@ -9,15 +9,10 @@ public final class RealPaths {
 
     /** Resolves as much of the path as exists and answers. */
     public static Path of(Path path) {
-        var absolute = path.toAbsolutePath();
         try {
-            return absolute.toRealPath();
+            return path.toAbsolutePath().toRealPath();
         } catch (IOException _) {
-            var parent = absolute.getParent();
-            var name = absolute.getFileName();
-            return parent == null || name == null
-                    ? absolute
-                    : of(parent).resolve(name).normalize();
+            return ofParent(path);
         }
     }
 

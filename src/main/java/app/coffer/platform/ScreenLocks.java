@@ -5,22 +5,15 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Asks macOS or Windows whether the screen is locked. */
 final class ScreenLocks {
-    private static final String FRAMEWORKS = "/System/Library/Frameworks/";
-    private static final int CF_UTF_8 = 0x08000100;
     private static final int WTS_CURRENT_SESSION = -1;
     private static final int WTS_SESSION_INFO_EX = 25;
     private static final int WTS_SESSIONSTATE_LOCK = 0;
 
     /** In {@code WTSINFOEXW}: the level, padding, the session's ID and its state come first. */
     private static final long SESSION_FLAGS_AT = 16;
-
-    private static final Map<String, NativeLibrary> LIBRARIES = new ConcurrentHashMap<>();
 
     private ScreenLocks() {}
 
@@ -29,15 +22,17 @@ final class ScreenLocks {
     }
 
     private static boolean onMac() {
-        var core = library(FRAMEWORKS + "CoreFoundation.framework/CoreFoundation");
-        var session =
-                library(FRAMEWORKS + "CoreGraphics.framework/CoreGraphics").pointer("CGSessionCopyCurrentDictionary");
+        var core = NativeLibrary.framework("CoreFoundation");
+        var session = NativeLibrary.framework("CoreGraphics").pointer("CGSessionCopyCurrentDictionary");
         if (session.address() == 0) {
             return false;
         }
         try (var arena = Arena.ofConfined()) {
             var key = core.pointer(
-                    "CFStringCreateWithCString", NULL, arena.allocateFrom("CGSSessionScreenIsLocked"), CF_UTF_8);
+                    "CFStringCreateWithCString",
+                    NULL,
+                    arena.allocateFrom("CGSSessionScreenIsLocked"),
+                    NativeLibrary.CF_UTF_8);
             var value = core.pointer("CFDictionaryGetValue", session, key);
             boolean locked = value.address() != 0 && (byte) core.number("CFBooleanGetValue", value) != 0;
             core.run("CFRelease", key);
@@ -47,10 +42,7 @@ final class ScreenLocks {
     }
 
     private static boolean onWindows(Environment environment) {
-        var sessions = library(environment
-                .folder("SystemRoot", Path.of("C:\\Windows"))
-                .resolve("System32/wtsapi32.dll")
-                .toString());
+        var sessions = NativeLibrary.system32(environment, "wtsapi32.dll");
         try (var arena = Arena.ofConfined()) {
             var answer = arena.allocate(ADDRESS);
             if (sessions.number(
@@ -68,9 +60,5 @@ final class ScreenLocks {
             sessions.run("WTSFreeMemory", information);
             return locked;
         }
-    }
-
-    private static NativeLibrary library(String path) {
-        return LIBRARIES.computeIfAbsent(path, NativeLibrary::new);
     }
 }

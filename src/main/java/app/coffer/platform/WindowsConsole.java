@@ -17,7 +17,7 @@ public final class WindowsConsole {
         if (Os.current() != Os.WINDOWS) {
             return;
         }
-        var kernel = new NativeLibrary("kernel32.dll");
+        var kernel = NativeLibrary.named("kernel32.dll");
         int page = kernel.number("GetConsoleOutputCP");
         if (page != 0 && page != UTF_8_PAGE && kernel.number("SetConsoleOutputCP", UTF_8_PAGE) != 0) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> kernel.number("SetConsoleOutputCP", page)));

@@ -11,7 +11,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
-import java.nio.file.Path;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -119,9 +118,6 @@ final class WindowsCredentials implements Keychain {
     }
 
     private NativeLibrary library() {
-        return new NativeLibrary(environment
-                .folder("SystemRoot", Path.of("C:\\Windows"))
-                .resolve("System32/advapi32.dll")
-                .toString());
+        return NativeLibrary.system32(environment, "advapi32.dll");
     }
 }

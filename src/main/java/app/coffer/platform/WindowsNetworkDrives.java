@@ -8,7 +8,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Calls {@code mpr.dll} itself, because {@code net use} would put the secret among a process's arguments. */
@@ -29,10 +28,7 @@ public final class WindowsNetworkDrives implements NetworkDrives {
     private final NativeLibrary mpr;
 
     public WindowsNetworkDrives(Environment environment) {
-        mpr = new NativeLibrary(environment
-                .folder("SystemRoot", Path.of("C:\\Windows"))
-                .resolve("System32/mpr.dll")
-                .toString());
+        mpr = NativeLibrary.system32(environment, "mpr.dll");
     }
 
     @Override
