@@ -2,6 +2,7 @@ package app.coffer;
 
 import app.coffer.app.Benchmark;
 import app.coffer.app.DaemonStarter;
+import app.coffer.app.RekeyProcess;
 import app.coffer.benchmark.BenchmarkMain;
 import app.coffer.cli.CommandLineMain;
 import app.coffer.daemon.DaemonMain;
@@ -9,7 +10,7 @@ import app.coffer.platform.Environment;
 import app.coffer.ui.WindowMain;
 import java.util.List;
 
-/** Picks the command line, the window, the daemon or the benchmark. */
+/** Picks the command line, the window, or one of the processes that they start. */
 public final class Main {
     private Main() {}
 
@@ -23,6 +24,9 @@ public final class Main {
         }
         if (arguments.equals(List.of(Benchmark.ARGUMENT))) {
             return BenchmarkMain.run();
+        }
+        if (arguments.equals(List.of(RekeyProcess.ARGUMENT))) {
+            return RekeyProcess.serve();
         }
         if (isForTheWindow(arguments) && Environment.current().hasDisplay()) {
             return WindowMain.run(arguments);

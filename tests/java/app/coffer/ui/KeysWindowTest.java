@@ -272,7 +272,7 @@ class KeysWindowTest {
         fill("create-again", TestVault.PASSWORD);
         press("trash-on", "create-go");
         var vault = rig.vault("V", VaultState.Condition.UNLOCKED);
-        rig.finish(vault.unlocking());
+        rig.finish(vault.unlock().attempt());
         sandbox.shell("cd Coffer/V && mkdir a && echo kept >a/letter && touch photo && rm -r a photo")
                 .expect(0);
 

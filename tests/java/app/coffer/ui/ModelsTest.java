@@ -81,7 +81,7 @@ class ModelsTest {
                 .destroyForcibly();
         rig.unlock(rig.vault("V", STOPPED), "not it");
         rig.vault("V", LOCKED);
-        assertThat(rig.failure(vault.unlocking()).reason()).isEqualTo(Reason.WRONG_PASSWORD);
+        assertThat(rig.failure(vault.unlock().attempt()).reason()).isEqualTo(Reason.WRONG_PASSWORD);
         rig.unlock(vault, TestVault.PASSWORD);
         assertThat(sandbox.shell("cat Coffer/V/file").out()).isEqualTo("kept\n");
     }
@@ -116,29 +116,29 @@ class ModelsTest {
     void aWrongPasswordAndAMountPointInUseAreExplained() throws Exception {
         var vault = listed("V");
         rig.unlock(vault, "not it");
-        assertThat(rig.failure(vault.unlocking())).hasMessageContaining("password is wrong");
+        assertThat(rig.failure(vault.unlock().attempt())).hasMessageContaining("password is wrong");
 
         var settings = new SettingsModel(vault);
         rig.act(() -> settings.setMountPoint("~/settings"));
         rig.finish(settings.attempt());
         rig.unlock(vault, TestVault.PASSWORD);
-        assertThat(rig.failure(vault.unlocking()).reason()).isEqualTo(Reason.MOUNT_POINT_UNUSABLE);
+        assertThat(rig.failure(vault.unlock().attempt()).reason()).isEqualTo(Reason.MOUNT_POINT_UNUSABLE);
     }
 
     @Test
     void withoutFuseTheVaultUnlocksThroughWebDav() throws Exception {
         var vault = listed("V");
-        rig.act(() -> vault.mend(entry -> entry.withVia(Via.FUSE)));
-        rig.finish(vault.unlocking());
+        rig.act(() -> vault.unlock().mend(entry -> entry.withVia(Via.FUSE)));
+        rig.finish(vault.unlock().attempt());
         // With this, a daemon cannot load the FUSE library.
         var options = Files.writeString(
                 sandbox.path("options"), "--enable-native-access=ALL-UNNAMED -Djnr.ffi.provider=none");
         System.setProperty("coffer.jvm.options", options.toString());
         try {
             rig.unlock(vault, TestVault.PASSWORD);
-            assertThat(rig.failure(vault.unlocking()).reason()).isEqualTo(Reason.NO_DOOR);
-            rig.act(() -> vault.mend(entry -> entry.withVia(Via.WEBDAV)));
-            rig.finish(vault.unlocking());
+            assertThat(rig.failure(vault.unlock().attempt()).reason()).isEqualTo(Reason.NO_DOOR);
+            rig.act(() -> vault.unlock().mend(entry -> entry.withVia(Via.WEBDAV)));
+            rig.finish(vault.unlock().attempt());
             rig.unlock(vault, TestVault.PASSWORD);
         } finally {
             System.clearProperty("coffer.jvm.options");

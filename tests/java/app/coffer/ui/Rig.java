@@ -87,10 +87,10 @@ final class Rig implements Desktop, AutoCloseable {
 
     void unlock(VaultModel vault, String password) {
         act(() -> {
-            vault.password().set(password);
-            vault.unlock();
+            vault.unlock().password().set(password);
+            vault.unlock().submit();
         });
-        finish(vault.unlocking());
+        finish(vault.unlock().attempt());
     }
 
     void finish(Attempt attempt) {

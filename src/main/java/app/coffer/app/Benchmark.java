@@ -17,7 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Has a process with a daemon's JVM options take the measurements: under the window's, AES-GCM crawls. */
+/** Has a process of its own take the measurements, so that they are a daemon's whoever asks. */
 public final class Benchmark {
     /** The one argument that makes the executable measure. It is no part of the command line's contract. */
     public static final String ARGUMENT = "--measure-to-pipe";
@@ -39,7 +39,7 @@ public final class Benchmark {
                 .put("folder", folder == null ? null : RealPaths.of(folder))
                 .put("quick", quick);
         try {
-            var process = DaemonStarter.ownJvm(environment, ARGUMENT)
+            var process = OwnJvm.builder(environment, ARGUMENT)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             // Closing its input ends it.

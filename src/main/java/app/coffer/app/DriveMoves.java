@@ -22,7 +22,10 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.stream.Collectors;
 
-/** Renames on an unlocked drive: at its mount point, or through its WebDAV server if it has none. */
+/**
+ * Renames on an unlocked drive: at its mount point, or through its WebDAV server if it has none. A job in the daemon would
+ * be shorter, but then programs that watch the drive would hear nothing, and a WebDAV client's lock would be passed over.
+ */
 public final class DriveMoves {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 

@@ -42,7 +42,6 @@ public final class Watcher implements AutoCloseable {
 
     private final SettingsStore store;
     private final Drives drives;
-    private final Jobs jobs;
     private final Predicate<Path> isVault;
     private final Listener listener;
     private final ExecutorService threads = Executors.newCachedThreadPool(
@@ -53,7 +52,6 @@ public final class Watcher implements AutoCloseable {
     // Guarded by this object's monitor.
     private final Map<Path, Probe<Boolean>> folders = new HashMap<>();
     private final Map<DaemonRecord, Probe<Optional<DriveStatus>>> daemons = new HashMap<>();
-    private final Map<Path, ConflictWatch> conflictWatches = new HashMap<>();
     private final Map<Path, VaultEntry> unlisted = new HashMap<>();
     private Settings settings = Settings.EMPTY;
     private @Nullable String settingsStamp;
@@ -78,10 +76,9 @@ public final class Watcher implements AutoCloseable {
         void secondPassed();
     }
 
-    public Watcher(SettingsStore store, Drives drives, Jobs jobs, Predicate<Path> isVault, Listener listener) {
+    public Watcher(SettingsStore store, Drives drives, Predicate<Path> isVault, Listener listener) {
         this.store = store;
         this.drives = drives;
-        this.jobs = jobs;
         this.isVault = isVault;
         this.listener = listener;
     }
@@ -138,21 +135,8 @@ public final class Watcher implements AutoCloseable {
         var snapshot = new Snapshot(states(), settings.preferences(), trouble);
         if (!snapshot.equals(last)) {
             last = snapshot;
-            watchForConflicts(snapshot.vaults());
             listener.changed(snapshot);
         }
-    }
-
-    private void watchForConflicts(List<VaultState> vaults) {
-        var ended = new HashMap<>(conflictWatches);
-        for (var vault : vaults) {
-            var path = vault.entry().path();
-            if (vault.condition().hasDaemon() && ended.remove(path) == null) {
-                conflictWatches.put(path, new ConflictWatch(path, jobs).start());
-            }
-        }
-        ended.values().forEach(ConflictWatch::close);
-        conflictWatches.keySet().removeAll(ended.keySet());
     }
 
     private void readSettings() throws CofferException {
@@ -264,7 +248,6 @@ public final class Watcher implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        watchForConflicts(List.of());
         threads.shutdownNow();
     }
 }

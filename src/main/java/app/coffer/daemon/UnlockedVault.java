@@ -55,7 +55,8 @@ final class UnlockedVault {
         this.drive = drive;
         this.remarks = remarks;
         // Past the meter, since its walks are no use that should keep the vault from locking when idle.
-        lookout = new Lookout(new JobRunner(unmetered, trash, new OffLimits(request.vault(), null)), () -> closing);
+        lookout = new Lookout(
+                request.vault(), new JobRunner(unmetered, trash, new OffLimits(request.vault(), null)), () -> closing);
     }
 
     Drive drive() {
@@ -108,7 +109,7 @@ final class UnlockedVault {
                     request.vault()
                             + " is a plain folder with an encrypted view, not a vault. Name the view or a copy of it.");
         }
-        // The window searches by itself, which must neither count as use nor stand in the way of locking.
+        // A script may search again and again, which must neither count as use nor stand in the way of locking.
         if (job instanceof Job.Conflicts) {
             run(unmetered, job, listener);
             return;

@@ -147,9 +147,9 @@ public final class KeyForm {
                     Password.of(password.get()),
                     asks(Input.PASSWORD) ? keys.secondFactor() : null,
                     Password.of(fresh.text().get()),
-                    KdfChoice.of(
-                            asks(Input.CIPHERS) ? ciphers.function().get() : null, cost.get() == 0 ? null : cost.get()),
+                    KdfChoice.of(null, cost.get() == 0 ? null : cost.get()),
                     ciphers.cipher().get(),
+                    ciphers.function().get(),
                     text.get(),
                     place.get().isEmpty() ? null : Path.of(place.get())));
         } catch (CofferException e) {

@@ -3,10 +3,12 @@ package app.coffer.ui.keys;
 import static java.util.Objects.requireNonNull;
 
 import app.coffer.app.NewSecret;
+import app.coffer.app.RekeyProcess;
 import app.coffer.crypto.CipherCombo;
 import app.coffer.crypto.MasterKeys;
 import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
+import app.coffer.format.Kdf;
 import app.coffer.format.KdfChoice;
 import app.coffer.platform.RealPaths;
 import app.coffer.tasks.JobEvent;
@@ -31,8 +33,9 @@ record KeyWork(
         Password typed,
         @Nullable Path keyFile,
         Password fresh,
-        @Nullable KdfChoice kdf,
+        @Nullable KdfChoice cost,
         CipherCombo cipher,
+        Kdf.Function function,
         String text,
         @Nullable Path place)
         implements AutoCloseable {
@@ -98,7 +101,7 @@ record KeyWork(
         if (task == KeyTask.DROP_KEY_FILE) {
             return new NewSecret(old.alone(), null, null);
         }
-        return new NewSecret(needed == null ? fresh.alone() : fresh.withSecondFactorOf(old), needed, kdf);
+        return new NewSecret(needed == null ? fresh.alone() : fresh.withSecondFactorOf(old), needed, cost);
     }
 
     private String act(Password old, @Nullable Path needed, NewSecret next, Teller teller) throws CofferException {
@@ -125,7 +128,8 @@ record KeyWork(
         var target = RealPaths.of(requireNonNull(place));
         var skipped = new ArrayList<String>();
         try {
-            services.keys().rekey(vault, null, old, target, next, cipher, true, event -> {
+            var request = new RekeyProcess.Request(vault, target, cipher, function);
+            RekeyProcess.run(services.environment(), request, old, next.password(), event -> {
                 if (event instanceof JobEvent.Progress progress) {
                     teller.tell(
                             Words.of("copy.progress", progress.files(), Words.count("files", progress.totalFiles())));

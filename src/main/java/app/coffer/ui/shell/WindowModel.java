@@ -68,7 +68,7 @@ public final class WindowModel implements AutoCloseable {
 
     public WindowModel(Services services, Predicate<Path> isVault) {
         this.services = services;
-        watcher = new Watcher(services.store(), services.drives(), services.jobs(), isVault, new Watcher.Listener() {
+        watcher = new Watcher(services.store(), services.drives(), isVault, new Watcher.Listener() {
             @Override
             public void changed(Watcher.Snapshot snapshot) {
                 services.ui().execute(() -> show(snapshot));
@@ -95,7 +95,7 @@ public final class WindowModel implements AutoCloseable {
     public void unlockAtStart() {
         unlockWhenListed = page.get() == Page.LOADING;
         if (!unlockWhenListed) {
-            vaults.forEach(VaultModel::unlockAtStart);
+            vaults.forEach(vault -> vault.unlock().unlockAtStart());
         }
     }
 
@@ -166,7 +166,7 @@ public final class WindowModel implements AutoCloseable {
         }
         if (unlockWhenListed) {
             unlockWhenListed = false;
-            vaults.forEach(VaultModel::unlockAtStart);
+            vaults.forEach(vault -> vault.unlock().unlockAtStart());
         }
         boolean welcomeIsOver = page.get() == Page.WELCOME && wasEmpty && !next.isEmpty();
         if (page.get() == Page.LOADING || page.get() == Page.VAULT || welcomeIsOver) {
@@ -211,8 +211,8 @@ public final class WindowModel implements AutoCloseable {
                     .ifPresentOrElse(
                             vault -> {
                                 vault.keys().offeredKey().set(created.recoveryKey());
-                                vault.remember().set(created.remember());
-                                vault.unlockWith(created.password(), null);
+                                vault.unlock().remember().set(created.remember());
+                                vault.unlock().unlockWith(created.password(), null);
                             },
                             created.password()::close);
         });

@@ -27,22 +27,24 @@ import org.kordamp.ikonli.feather.Feather;
 /** Asks for the password, in place. */
 final class LockedView extends VBox {
     private final VaultModel model;
+    private final UnlockModel form;
 
     LockedView(VaultModel model) {
         this.model = model;
+        form = model.unlock();
         getStyleClass().add("form");
-        var busy = model.unlocking().busy();
-        var password = new PasswordBox("unlock.password", model.password(), model::unlock);
+        var busy = form.attempt().busy();
+        var password = new PasswordBox("unlock.password", form.password(), form::submit);
         focusedWhenShown(password.field());
         busy.subscribe((_, working) -> {
             if (!working && getScene() != null) {
                 password.field().requestFocus();
             }
         });
-        sceneProperty().subscribe(() -> model.password().set(""));
+        sceneProperty().subscribe(() -> form.password().set(""));
         var saved = model.state().map(state -> state.entry().keychainId() != null);
         password.field().promptTextProperty().bind(saved.map(is -> is ? Words.of("unlock.saved") : ""));
-        var unlock = button("unlock.go", Feather.UNLOCK, model::unlock, Styles.ACCENT);
+        var unlock = button("unlock.go", Feather.UNLOCK, form::submit, Styles.ACCENT);
         unlock.disableProperty().bind(busy);
         var stopped = styled(
                 new VBox(text(Words.of("stopped.why")), button("stopped.clear", () -> model.lock(true))),
@@ -53,21 +55,21 @@ final class LockedView extends VBox {
                         shownIf(model.state().map(state -> state.condition() == VaultState.Condition.STOPPED), stopped),
                         field("unlock.password", password),
                         KeysView.keyFileChooser(model.keys()),
-                        new FailureView(model.unlocking(), this::nextSteps),
-                        text(model.waiting(), Styles.TEXT_MUTED),
+                        new FailureView(form.attempt(), this::nextSteps),
+                        text(form.waiting(), Styles.TEXT_MUTED),
                         new HBox(
                                 20,
-                                checkBox("unlock.readOnly", model.readOnly(), model.readOnly()::set),
+                                checkBox("unlock.readOnly", form.readOnly(), form.readOnly()::set),
                                 shownIf(
                                         model.keys().hasKeychain(),
-                                        checkBox("unlock.remember", model.remember(), model.remember()::set))),
+                                        checkBox("unlock.remember", form.remember(), form.remember()::set))),
                         row(
                                 unlock,
                                 shownIf(busy.not(), button("unlock.forgot", model::forgotPassword, Styles.FLAT)),
                                 progress(
-                                        model.unlocking(),
+                                        form.attempt(),
                                         "unlock.working",
-                                        button("cancel", model.unlocking()::cancel, Styles.FLAT))));
+                                        button("cancel", form.attempt()::cancel, Styles.FLAT))));
     }
 
     private List<Button> nextSteps(Reason reason) {
@@ -79,14 +81,13 @@ final class LockedView extends VBox {
                 drive.mountPoint() == null
                         ? List.of(settings)
                         : List.of(
-                                button("unlock.anyPlace", () -> model.mend(entry -> entry.withMountPoint(null))),
+                                button("unlock.anyPlace", () -> form.mend(entry -> entry.withMountPoint(null))),
                                 settings);
             case NO_DOOR ->
                 drive.via() == Via.WEBDAV
                         ? List.of(settings)
                         : List.of(
-                                button("unlock.webdav", () -> model.mend(entry -> entry.withVia(Via.WEBDAV))),
-                                settings);
+                                button("unlock.webdav", () -> form.mend(entry -> entry.withVia(Via.WEBDAV))), settings);
             default -> List.of();
         };
     }

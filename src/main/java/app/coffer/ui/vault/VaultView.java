@@ -131,8 +131,9 @@ public final class VaultView extends BorderPane {
                 },
                 Styles.SMALL);
         // Not while it unlocks, which ends by showing the overview.
-        var offered =
-                keys.offeredKey().isNotEmpty().and(model.unlocking().busy().not());
+        var offered = keys.offeredKey()
+                .isNotEmpty()
+                .and(model.unlock().attempt().busy().not());
         return shownIf(
                 offered,
                 styled(

@@ -1,4 +1,4 @@
-package app.coffer.app;
+package app.coffer.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ConflictWatchTest {
+class ConflictHintsTest {
     @ParameterizedTest
     @CsvSource({
         "aB-_cD== (conflicted copy 2026-01-31).c9r, true",
@@ -25,15 +25,15 @@ class ConflictWatchTest {
     void onlyACopyThatComesOrGoesIsNews(String name, boolean isCopy, @TempDir Path vault) throws IOException {
         var folder = Files.createDirectories(vault.resolve("d/AB/CDEF"));
         Files.setLastModifiedTime(folder, FileTime.fromMillis(0));
-        var watch = new ConflictWatch(vault, null);
-        assertThat(watch.readAgain(watch.changedFolders())).isFalse();
+        var hints = new ConflictHints(vault);
+        assertThat(hints.readAgain(hints.changedFolders())).isFalse();
 
         Files.createFile(folder.resolve(name));
-        assertThat(watch.readAgain(watch.changedFolders())).isEqualTo(isCopy);
-        assertThat(watch.changedFolders()).isEmpty();
+        assertThat(hints.readAgain(hints.changedFolders())).isEqualTo(isCopy);
+        assertThat(hints.changedFolders()).isEmpty();
 
         Files.delete(folder.resolve(name));
         Files.setLastModifiedTime(folder, FileTime.fromMillis(0));
-        assertThat(watch.readAgain(watch.changedFolders())).isEqualTo(isCopy);
+        assertThat(hints.readAgain(hints.changedFolders())).isEqualTo(isCopy);
     }
 }

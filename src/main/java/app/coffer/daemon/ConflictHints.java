@@ -1,17 +1,14 @@
-package app.coffer.app;
+package app.coffer.daemon;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import app.coffer.failure.CofferException;
 import app.coffer.format.Layout;
 import app.coffer.sync.ClientFiles;
-import app.coffer.tasks.Job;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,57 +16,20 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Has a daemon search for conflicts as soon as a name that looks like a sync client's copy comes or goes among the
- * ciphertext. It polls the folders' times, since watches are few and the sync client needs them.
+ * Tells when a name that looks like a sync client's copy comes or goes among the ciphertext, far more cheaply than a
+ * walk would. It compares the folders' times, since watches are few and the sync client needs them. One thread's.
  */
-final class ConflictWatch implements AutoCloseable {
-    private static final Duration SHORTEST_REST = Duration.ofSeconds(3);
-    private static final int REST_FACTOR = 500;
+final class ConflictHints {
     private static final int CONTENT_DEPTH = 2;
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+={0,2}\\.c9[rs]");
 
     private final Path data;
     private final Map<Path, Seen> folders = new HashMap<>();
-    private final Thread thread;
 
     private record Seen(int depth, FileTime changed, Set<String> copies) {}
 
-    ConflictWatch(Path vault, Jobs jobs) {
+    ConflictHints(Path vault) {
         data = vault.resolve(Layout.DATA_FOLDER);
-        thread = Thread.ofPlatform().daemon().name("conflict watch").unstarted(() -> watch(vault, jobs));
-    }
-
-    ConflictWatch start() {
-        thread.start();
-        return this;
-    }
-
-    private void watch(Path vault, Jobs jobs) {
-        try {
-            long before = 0;
-            for (var rest = SHORTEST_REST; ; ) {
-                Thread.sleep(rest);
-                long start = System.nanoTime();
-                var changed = changedFolders();
-                long took = System.nanoTime() - start;
-                // One slow round, as when a disk spins up, says nothing about the vault's size.
-                rest = Duration.ofNanos(Math.max(SHORTEST_REST.toNanos(), REST_FACTOR * Math.min(before, took)));
-                before = took;
-                if (readAgain(changed)) {
-                    search(vault, jobs);
-                }
-            }
-        } catch (InterruptedException _) {
-            // The vault was locked.
-        }
-    }
-
-    private static void search(Path vault, Jobs jobs) {
-        try {
-            jobs.runInDaemon(vault, new Job.Conflicts(), _ -> {});
-        } catch (CofferException _) {
-            // The daemon keeps what it met on the way as notices.
-        }
     }
 
     /** With their depths. */
@@ -130,10 +90,5 @@ final class ConflictWatch implements AutoCloseable {
                 && !name.equals(Layout.OWN_ID_FILE)
                 && !ClientFiles.isTemporary(name)
                 && !(name.length() % 4 == 0 && PLAIN_NAME.matcher(name).matches());
-    }
-
-    @Override
-    public void close() {
-        thread.interrupt();
     }
 }
