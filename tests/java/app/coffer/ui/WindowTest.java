@@ -6,61 +6,40 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import app.coffer.testing.Sandbox;
 import app.coffer.ui.kit.Words;
-import app.coffer.ui.shell.MainWindow;
 import app.coffer.ui.shell.WindowModel;
 import app.coffer.ui.vault.VaultModel;
-import app.coffer.vault.VaultFolders;
 import java.nio.file.Path;
 import java.util.List;
-import javafx.application.Platform;
 import javafx.scene.Node;
 import javafx.scene.control.Control;
 import javafx.scene.control.Labeled;
 import javafx.scene.input.KeyCode;
-import javafx.stage.Stage;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.testfx.api.FxRobot;
-import org.testfx.api.FxToolkit;
 
-/** The real window, on a display of its own. */
+/** The window under a robot's mouse and keyboard. */
 class WindowTest {
     private static final String PASSWORD = "plum tractor moss";
 
     @RegisterExtension
+    @Order(1)
     final Sandbox sandbox = new Sandbox();
+
+    @RegisterExtension
+    @Order(2)
+    final Screen screen = new Screen(sandbox);
 
     private FxRobot robot;
     private Rig rig;
-    private Stage stage;
-
-    @BeforeAll
-    static void startJavaFx() throws Throwable {
-        Display.name();
-        System.setProperty("testfx.robot", "glass");
-        FxToolkit.registerPrimaryStage();
-        Platform.setImplicitExit(false);
-    }
 
     @BeforeEach
     void open() {
-        robot = new FxRobot();
-        rig = new Rig(sandbox, Platform::runLater, VaultFolders::isVault);
-        rig.act(() -> {
-            stage = new Stage();
-            new MainWindow(stage, rig.window).raise();
-        });
-        robot.targetWindow(stage);
-        awaitFocus("welcome-create");
-    }
-
-    @AfterEach
-    void close() {
-        rig.act(stage::close);
-        rig.close();
+        rig = screen.open();
+        robot = new FxRobot().targetWindow(screen.stage());
+        screen.awaitFocus("welcome-create");
     }
 
     @Test
@@ -76,12 +55,13 @@ class WindowTest {
         rig.chosen = sandbox.path("tree");
         robot.clickOn("#copy-folder");
         rig.until(() -> vault.copy().report().get().contains("originals"));
+        screen.awaitFocus("copy-files");
         robot.clickOn("#vault-lock");
         rig.vault("Taxes", LOCKED);
         sandbox.shell("grep -r WindowModel Vaults || find Vaults | grep WindowModel")
                 .expect(1);
 
-        awaitFocus("unlock-password");
+        screen.awaitFocus("unlock-password");
         robot.write(PASSWORD).clickOn("#unlock-go");
         rig.vault("Taxes", UNLOCKED);
         sandbox.shell("diff -r --no-dereference tree Coffer/Taxes/tree").expect(0);
@@ -92,15 +72,15 @@ class WindowTest {
         robot.type(KeyCode.ENTER);
         fillInTheForm();
         robot.type(KeyCode.ENTER);
-        awaitFocus("vault-open");
+        screen.awaitFocus("vault-open");
         sandbox.shell("echo saved > Coffer/Taxes/note").expect(0);
         robot.type(KeyCode.TAB, KeyCode.SPACE);
 
-        awaitFocus("unlock-password");
+        screen.awaitFocus("unlock-password");
         robot.write("wrong").type(KeyCode.ENTER);
         rig.until(() -> robot.lookup(Words.of("unlock.wrong")).tryQuery().isPresent());
         robot.write(PASSWORD).type(KeyCode.ENTER);
-        awaitFocus("vault-open");
+        screen.awaitFocus("vault-open");
         assertThat(sandbox.shell("cat Coffer/Taxes/note").out()).isEqualTo("saved\n");
         robot.push(KeyCode.CONTROL, KeyCode.L);
         rig.vault("Taxes", LOCKED);
@@ -149,21 +129,14 @@ class WindowTest {
     }
 
     private void fillInTheForm() {
-        awaitFocus("create-name");
+        screen.awaitFocus("create-name");
         // The caret shows.
-        rig.until(() -> stage.getScene().getFocusOwner().lookupAll("Path").stream()
+        rig.until(() -> screen.stage().getScene().getFocusOwner().lookupAll("Path").stream()
                 .anyMatch(path -> path.opacityProperty().isBound() && path.getOpacity() == 1));
         robot.write("Taxes")
                 .type(KeyCode.ENTER)
                 .write(PASSWORD)
                 .type(KeyCode.TAB)
                 .write(PASSWORD);
-    }
-
-    private void awaitFocus(String id) {
-        rig.until(() -> {
-            var owner = stage.getScene().getFocusOwner();
-            return stage.isFocused() && owner != null && id.equals(owner.getId());
-        });
     }
 }

@@ -79,6 +79,19 @@ public final class Drives {
                 .map(DaemonRecord::vault);
     }
 
+    /** Whether a real path lies on an unlocked vault's drive, so that its names are secrets. */
+    public boolean isOnADrive(Path path) throws CofferException {
+        for (var record : runtime.records()) {
+            // The system picks a WebDAV drive's place, and only its daemon knows it.
+            var status = record.mountPoint() == null ? status(record.vault()) : null;
+            var drive = status != null ? status.mountPoint() : record.mountPoint();
+            if (drive != null && path.startsWith(drive)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Refuses all that can be refused before asking for the password. */
     public void checkUnlockable(UnlockRequest request) throws CofferException {
         var status = status(request.vault());

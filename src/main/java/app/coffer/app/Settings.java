@@ -7,6 +7,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What {@code settings.json} holds. Fields that a newer version wrote are kept. */
 public final class Settings {
@@ -14,6 +15,8 @@ public final class Settings {
     static final int VERSION = 1;
 
     static final Settings EMPTY = new Settings(new JsonObject().put("version", VERSION), List.of());
+
+    private static final int MOST_BACKUPS = 20;
 
     private final JsonObject json;
     private final List<VaultEntry> vaults;
@@ -41,6 +44,27 @@ public final class Settings {
 
     public Settings with(Preferences preferences) {
         return new Settings(preferences.writeTo(json.copy(), preferences()), vaults);
+    }
+
+    /** The latest first. They are a convenience, so a list that cannot be read counts as empty. */
+    public List<BackupChoices> backups() {
+        try {
+            var backups = new ArrayList<BackupChoices>();
+            for (var backup : json.list("backups", JsonObject.class)) {
+                backups.add(BackupChoices.fromJson(backup));
+            }
+            return backups;
+        } catch (JsonException _) {
+            return List.of();
+        }
+    }
+
+    /** Replaces those of the same folder. */
+    public Settings with(BackupChoices latest) {
+        var others = backups().stream().filter(backup -> !backup.folder().equals(latest.folder()));
+        var kept = Stream.concat(Stream.of(latest), others).limit(MOST_BACKUPS);
+        return new Settings(
+                json.copy().put("backups", kept.map(BackupChoices::toJson).toList()), vaults);
     }
 
     public List<VaultEntry> vaults() {

@@ -1,5 +1,7 @@
 package app.coffer.ui;
 
+import app.coffer.platform.Environment;
+import app.coffer.platform.Os;
 import app.coffer.platform.Programs;
 import app.coffer.ui.kit.Desktop;
 import java.io.File;
@@ -14,9 +16,10 @@ import javafx.scene.text.Text;
 import javafx.stage.DirectoryChooser;
 import javafx.stage.FileChooser;
 import javafx.stage.Stage;
+import org.jspecify.annotations.Nullable;
 
 /** The system's own file manager and file choosers. */
-record SystemDesktop(Stage owner) implements Desktop {
+record SystemDesktop(Stage owner, Environment environment) implements Desktop {
     @Override
     public void reveal(Path folder) throws IOException {
         Programs.reveal(folder);
@@ -26,6 +29,7 @@ record SystemDesktop(Stage owner) implements Desktop {
     public Optional<Path> chooseFolder(String title) {
         var chooser = new DirectoryChooser();
         chooser.setTitle(title);
+        chooser.setInitialDirectory(start());
         return Optional.ofNullable(chooser.showDialog(owner)).map(File::toPath);
     }
 
@@ -33,6 +37,7 @@ record SystemDesktop(Stage owner) implements Desktop {
     public List<Path> chooseFiles(String title) {
         var chooser = new FileChooser();
         chooser.setTitle(title);
+        chooser.setInitialDirectory(start());
         var files = chooser.showOpenMultipleDialog(owner);
         return files == null ? List.of() : files.stream().map(File::toPath).toList();
     }
@@ -41,8 +46,15 @@ record SystemDesktop(Stage owner) implements Desktop {
     public Optional<Path> chooseNewFile(String title, String name) {
         var chooser = new FileChooser();
         chooser.setTitle(title);
+        chooser.setInitialDirectory(start());
         chooser.setInitialFileName(name);
         return Optional.ofNullable(chooser.showSaveDialog(owner)).map(File::toPath);
+    }
+
+    /** GTK would start among the recent files, where it takes no typed path. The other systems remember a folder. */
+    private @Nullable File start() {
+        var home = environment.userHome().toFile();
+        return environment.os() == Os.LINUX && home.isDirectory() ? home : null;
     }
 
     @Override

@@ -125,7 +125,7 @@ public final class WindowMain {
                         parts.jobs(),
                         parts.keys(),
                         launcher == null ? null : new Autostart(environment, Path.of(launcher)),
-                        new SystemDesktop(stage),
+                        new SystemDesktop(stage, environment),
                         Platform::runLater,
                         log),
                 VaultFolders::isVault);

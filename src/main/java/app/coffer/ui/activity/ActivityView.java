@@ -3,6 +3,7 @@ package app.coffer.ui.activity;
 import static app.coffer.ui.activity.ActivityModel.MOST_SHOWN;
 import static app.coffer.ui.kit.Controls.button;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
 import static app.coffer.ui.kit.Controls.text;
@@ -58,7 +59,7 @@ public final class ActivityView extends VBox {
         var other = notice.other() == null ? "" : name(notice);
         var actions = new FlowPane(8, 8);
         if (model.hasDrive()) {
-            actions.getChildren().add(button("activity.show", () -> model.show(notice), Styles.SMALL));
+            actions.getChildren().add(safeFocus(button("activity.show", () -> model.show(notice), Styles.SMALL)));
         }
         if (model.canSettle(notice)) {
             actions.getChildren().add(button("activity.both", () -> model.keepBoth(notice), Styles.SMALL));

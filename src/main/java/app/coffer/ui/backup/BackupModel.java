@@ -1,5 +1,6 @@
 package app.coffer.ui.backup;
 
+import app.coffer.app.BackupChoices;
 import app.coffer.control.BackupRequest;
 import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
@@ -17,6 +18,7 @@ import app.coffer.ui.kit.Words;
 import app.coffer.vault.ReverseFolder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.DoubleProperty;
@@ -29,8 +31,9 @@ import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.property.StringProperty;
 import javafx.collections.FXCollections;
 import javafx.collections.ObservableList;
+import org.jspecify.annotations.Nullable;
 
-/** The form that backs up a plain folder. It keeps its choices, and a backup goes on while another page shows. */
+/** The form that backs up a plain folder. Each folder's choices are remembered, and a backup goes on while another page shows. */
 public final class BackupModel {
     private static final int MOST_PROBLEMS = 50;
 
@@ -48,12 +51,17 @@ public final class BackupModel {
     private final DoubleProperty fraction = new SimpleDoubleProperty();
     private final ObservableList<String> problems = FXCollections.observableArrayList();
 
+    /** What was filled in for the folder, if it has been backed up before. */
+    private @Nullable BackupChoices recalled;
+
+    private record Known(boolean hasKeys, @Nullable BackupChoices choices) {}
+
     public BackupModel(Services services) {
         this.services = services;
         attempt = new Attempt(services);
         looking = new Attempt(services);
         newPassword = new NewPassword(services);
-        folder.subscribe(this::lookForKeys);
+        folder.subscribe(this::lookAtFolder);
     }
 
     public Attempt attempt() {
@@ -106,9 +114,49 @@ public final class BackupModel {
         services.desktop().chooseFolder(title).ifPresent(chosen -> field.set(services.shown(chosen)));
     }
 
-    private void lookForKeys() {
+    /** Fills an empty form as for the latest backup. {@code ready} runs if only the password is missing then. */
+    public void recall(Runnable ready) {
+        looking.ask(() -> services.store().read().backups(), backups -> {
+            if (folder.get().isEmpty() && !backups.isEmpty()) {
+                folder.set(services.shown(backups.getFirst().folder()));
+            }
+            looking.run(() -> {}, () -> {
+                if (hasKeys.get() && !destination.get().isBlank()) {
+                    ready.run();
+                }
+            });
+        });
+    }
+
+    private void lookAtFolder() {
         var typed = folder.get();
-        looking.ask(() -> !typed.isBlank() && ReverseFolder.hasKeys(pathOf(typed)), hasKeys::set);
+        looking.ask(() -> typed.isBlank() ? new Known(false, null) : known(pathOf(typed)), known -> {
+            hasKeys.set(known.hasKeys());
+            fillIn(known.choices());
+        });
+    }
+
+    private Known known(Path path) throws CofferException {
+        var choices = services.store().read().backups().stream()
+                .filter(backup -> backup.folder().equals(path))
+                .findFirst();
+        return new Known(ReverseFolder.hasKeys(path), choices.orElse(null));
+    }
+
+    /** One folder's choices never stay behind for another. */
+    private void fillIn(@Nullable BackupChoices choices) {
+        if (choices != null && !choices.equals(recalled)) {
+            destination.set(services.shown(choices.destination()));
+            excludes.set(String.join(", ", choices.excludes()));
+            delete.set(choices.delete());
+        } else if (choices == null
+                && recalled != null
+                && destination.get().equals(services.shown(recalled.destination()))) {
+            destination.set("");
+            excludes.set("");
+            delete.set(false);
+        }
+        recalled = choices;
     }
 
     private Path pathOf(String typed) throws CofferException {
@@ -128,8 +176,10 @@ public final class BackupModel {
             attempt.refuse(objection);
         } else if (!attempt.busy().get()) {
             var secret = Password.of(isFirst ? newPassword.text().get() : password.get());
-            var patterns =
-                    Stream.of(excludes.get().split(",", -1)).map(String::strip).toList();
+            var patterns = Stream.of(excludes.get().split(",", -1))
+                    .map(String::strip)
+                    .filter(pattern -> !pattern.isEmpty())
+                    .toList();
             var options = new ReverseCopy.Options(delete.get(), false, true);
             var from = folder.get();
             var to = destination.get();
@@ -155,12 +205,34 @@ public final class BackupModel {
             services.ui().execute(() -> hasKeys.set(true));
         }
         services.ui().execute(this::forget);
+        var begun = new AtomicBoolean();
         services.drives().backUp(request, secret, event -> {
+            if (!begun.getAndSet(true)) {
+                remember(request);
+            }
             if (Thread.currentThread().isInterrupted()) {
                 throw new CofferException(Reason.CANCELLED, "Cancelled.");
             }
             services.ui().execute(() -> show(event));
         });
+    }
+
+    private void remember(BackupRequest request) {
+        var choices = new BackupChoices(
+                request.folder(),
+                request.destination(),
+                request.view().excludes(),
+                request.copy().delete());
+        try {
+            // The settings are not encrypted.
+            if (!services.drives().isOnADrive(choices.folder())
+                    && !services.drives().isOnADrive(choices.destination())) {
+                services.store().update(settings -> settings.with(choices));
+                services.ui().execute(() -> recalled = choices);
+            }
+        } catch (CofferException _) {
+            // The backup matters more, and the window says what is wrong with its settings.
+        }
     }
 
     private void show(JobEvent event) {

@@ -37,6 +37,14 @@ public final class BackupView extends BorderPane {
         var busy = model.attempt().busy();
         var excludes = input("backup.excludes", model.excludes());
         excludes.setPromptText(Words.of("backup.excludesExample"));
+        excludes.setOnAction(_ -> model.start());
+        var password = new PasswordBox("backup.password", model.password(), model::start);
+        var newPassword = new NewPasswordView("backup.newPassword", "create.again", model.newPassword(), model::start);
+        var folder = focusedWhenShown(input("backup.folder", model.folder()));
+        var destination = input("backup.destination", model.destination());
+        folder.setOnAction(_ -> destination.requestFocus());
+        destination.setOnAction(
+                _ -> (model.hasKeys().get() ? password.field() : newPassword.firstField()).requestFocus());
         var problems = new VBox(6);
         model.problems()
                 .subscribe(() -> problems.getChildren()
@@ -50,29 +58,10 @@ public final class BackupView extends BorderPane {
                                 text(Words.of("backup.title"), Styles.TITLE_2),
                                 text(Words.of("backup.what"), Styles.TEXT_MUTED)),
                         shownIf(Bindings.isNotEmpty(model.problems()), problems),
-                        place(
-                                "backup.folder",
-                                focusedWhenShown(input("backup.folder", model.folder())),
-                                model.folder()),
-                        place(
-                                "backup.destination",
-                                input("backup.destination", model.destination()),
-                                model.destination()),
-                        shownIf(
-                                model.hasKeys(),
-                                field(
-                                        "backup.password",
-                                        new PasswordBox("backup.password", model.password(), model::start))),
-                        shownIf(
-                                model.hasKeys().not(),
-                                new VBox(
-                                        8,
-                                        new NewPasswordView(
-                                                "backup.newPassword",
-                                                "create.again",
-                                                model.newPassword(),
-                                                model::start),
-                                        hint("backup.keysHint"))),
+                        place("backup.folder", folder, model.folder()),
+                        place("backup.destination", destination, model.destination()),
+                        shownIf(model.hasKeys(), field("backup.password", password)),
+                        shownIf(model.hasKeys().not(), new VBox(8, newPassword, hint("backup.keysHint"))),
                         field("backup.excludes", excludes),
                         checkBox("backup.delete", model.delete(), model.delete()::set)),
                 "page",
@@ -93,7 +82,12 @@ public final class BackupView extends BorderPane {
                                 busy.not(),
                                 row(button("backup.go", model::start, Styles.ACCENT), button("backup.close", back)))),
                 "footer"));
-        sceneProperty().subscribe(model::forget);
+        sceneProperty().subscribe((_, scene) -> {
+            model.forget();
+            if (scene != null) {
+                model.recall(password.field()::requestFocus);
+            }
+        });
     }
 
     /** JavaFX wraps a line wrongly if it holds a combining accent. */

@@ -6,6 +6,7 @@ import static app.coffer.ui.ciphers.BenchmarkModel.time;
 import static app.coffer.ui.kit.Controls.button;
 import static app.coffer.ui.kit.Controls.focusedWhenShown;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.scrolling;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
@@ -49,7 +50,7 @@ public final class BenchmarkView extends BorderPane {
         page.setFocusTraversable(true);
         setCenter(focusedWhenShown(page));
         var busy = model.attempt().busy();
-        var again = button("benchmark.again", () -> model.start(false));
+        var again = safeFocus(button("benchmark.again", () -> model.start(false)));
         setBottom(styled(
                 new VBox(
                         10,
@@ -58,7 +59,7 @@ public final class BenchmarkView extends BorderPane {
                                 button("benchmark.choose", model::chooseDisk),
                                 shownIf(busy.not(), again),
                                 working(model.attempt()),
-                                shownIf(busy, button("benchmark.stop", model::stop)))),
+                                shownIf(busy, safeFocus(button("benchmark.stop", model::stop))))),
                 "footer"));
         sceneProperty().subscribe((_, scene) -> {
             if (scene == null) {

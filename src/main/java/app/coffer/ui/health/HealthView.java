@@ -3,6 +3,7 @@ package app.coffer.ui.health;
 import static app.coffer.ui.kit.Controls.button;
 import static app.coffer.ui.kit.Controls.named;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
 import static app.coffer.ui.kit.Controls.text;
@@ -13,7 +14,6 @@ import app.coffer.tasks.JobEvent;
 import app.coffer.ui.kit.FailureView;
 import app.coffer.ui.kit.Words;
 import atlantafx.base.theme.Styles;
-import javafx.application.Platform;
 import javafx.beans.value.ObservableValue;
 import javafx.scene.Node;
 import javafx.scene.control.ProgressBar;
@@ -43,18 +43,12 @@ public final class HealthView extends VBox {
                 row(wide(text(Words.of("health.repairHint"))), button("health.repair", model::repair)),
                 "note",
                 "warning");
-        var check = button("health.check", model::check);
-        // The focus would fall on Repair, or leave the tab.
-        busy.subscribe((_, working) -> {
-            if (!working && isFocusWithin()) {
-                Platform.runLater(check::requestFocus);
-            }
-        });
+        var check = safeFocus(button("health.check", model::check));
         var heading = row(wide(new VBox(4, title, about)), shownIf(busy.not(), check));
         getChildren()
                 .addAll(
                         heading,
-                        shownIf(busy, row(bar, button("cancel", model.attempt()::cancel, Styles.SMALL))),
+                        shownIf(busy, row(bar, safeFocus(button("cancel", model.attempt()::cancel, Styles.SMALL)))),
                         new FailureView(model.attempt()),
                         shownIf(busy.flatMap(working -> mendable.map(can -> can && !working)), repair),
                         cards);

@@ -131,8 +131,7 @@ record KeyWork(
             var request = new RekeyProcess.Request(vault, target, cipher, function);
             RekeyProcess.run(services.environment(), request, old, next.password(), event -> {
                 if (event instanceof JobEvent.Progress progress) {
-                    teller.tell(
-                            Words.of("copy.progress", progress.files(), Words.count("files", progress.totalFiles())));
+                    teller.tell(Words.progress(progress));
                 } else if (event instanceof JobEvent.Problem problem) {
                     skipped.add(problem.path() + ": " + problem.why());
                 }

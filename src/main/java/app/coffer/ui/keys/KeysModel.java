@@ -145,6 +145,13 @@ public final class KeysModel {
         attempt.failure().set(null);
     }
 
+    public boolean isRekeying() {
+        var open = form.get();
+        return open != null
+                && open.task() == KeyTask.REKEY
+                && open.attempt().busy().get();
+    }
+
     public void showOffered() {
         close();
         recoveryKey.set(offeredKey.get());

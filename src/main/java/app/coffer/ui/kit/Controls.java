@@ -208,7 +208,12 @@ public final class Controls {
                 });
             }
         });
-        return styled(node, "first");
+        return styled(node, Focus.FIRST);
+    }
+
+    /** Takes the focus when a control near it goes away, so using it by mistake must do no harm. */
+    public static <T extends Node> T safeFocus(T node) {
+        return styled(node, Focus.SAFE);
     }
 
     /** While a list is browsed, what appears beside it leaves it the focus. */

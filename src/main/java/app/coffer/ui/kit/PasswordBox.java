@@ -28,7 +28,7 @@ public final class PasswordBox extends VBox {
         Controls.named(hidden, key);
         plain.setAccessibleText(Words.of(key));
         for (var field : List.of(hidden, plain)) {
-            field.textProperty().bindBidirectional(text);
+            Controls.safeFocus(field).textProperty().bindBidirectional(text);
             field.setOnAction(_ -> onEnter.run());
         }
         var reveal = Controls.iconButton("password.reveal", Feather.EYE, () -> toggle(plain));

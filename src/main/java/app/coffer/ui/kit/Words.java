@@ -1,5 +1,6 @@
 package app.coffer.ui.kit;
 
+import app.coffer.tasks.JobEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -38,6 +39,16 @@ public final class Words {
             value /= 1000;
         }
         return of(value < 10 && bytes > 0 ? "size.fine" : "size.whole", value, UNITS.get(unit));
+    }
+
+    /** With the bytes, since one large file may be most of the work. */
+    public static String progress(JobEvent.Progress done) {
+        return of(
+                "copy.progress",
+                done.files(),
+                count("files", done.totalFiles()),
+                size(done.bytes()),
+                size(done.totalBytes()));
     }
 
     public static String moment(Instant time) {

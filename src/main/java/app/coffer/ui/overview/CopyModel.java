@@ -142,7 +142,7 @@ public final class CopyModel {
     private void show(JobEvent.Progress progress) {
         if (attempt.busy().get()) {
             fraction.set(progress.fractionOfBytes());
-            report.set(Words.of("copy.progress", progress.files(), Words.count("files", progress.totalFiles())));
+            report.set(Words.progress(progress));
         }
     }
 

@@ -6,6 +6,7 @@ import static app.coffer.ui.kit.Controls.iconButton;
 import static app.coffer.ui.kit.Controls.line;
 import static app.coffer.ui.kit.Controls.named;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
 import static app.coffer.ui.kit.Controls.text;
@@ -131,15 +132,15 @@ public final class OverviewView extends VBox {
                                 busy.or(asking).not(),
                                 row(
                                         invitation,
-                                        button("copy.files", copy::chooseFiles, Styles.SMALL),
+                                        safeFocus(button("copy.files", copy::chooseFiles, Styles.SMALL)),
                                         button("copy.folder", copy::chooseFolder, Styles.SMALL))),
-                        shownIf(busy, row(bar, button("cancel", copy::cancel, Styles.SMALL))),
+                        shownIf(busy, row(bar, safeFocus(button("cancel", copy::cancel, Styles.SMALL)))),
                         text(copy.question()),
                         shownIf(
                                 asking,
                                 row(
                                         button("copy.replace", copy::replace, Styles.DANGER),
-                                        button("copy.keep", copy::cancel))),
+                                        safeFocus(button("copy.keep", copy::cancel)))),
                         text(copy.report())),
                 "drop-zone");
     }

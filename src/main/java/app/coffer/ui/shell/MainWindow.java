@@ -2,6 +2,7 @@ package app.coffer.ui.shell;
 
 import static java.util.Objects.requireNonNull;
 
+import app.coffer.ui.kit.Focus;
 import app.coffer.ui.kit.Words;
 import java.net.URL;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +45,7 @@ public final class MainWindow {
         scene.getStylesheets()
                 .add(requireNonNull(MainWindow.class.getResource("/app/coffer/ui/window.css"))
                         .toString());
+        Focus.keepIn(scene);
         stage.setScene(scene);
         stage.setTitle(Words.of("name"));
         stage.getIcons().add(icon);

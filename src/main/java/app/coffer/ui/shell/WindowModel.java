@@ -153,7 +153,7 @@ public final class WindowModel implements AutoCloseable {
         var next = new ArrayList<VaultModel>();
         for (var state : snapshot.vaults()) {
             var vault = at(state.entry().path())
-                    .orElseGet(() -> new VaultModel(services, state, watcher::refresh, this::select));
+                    .orElseGet(() -> new VaultModel(services, state, watcher::refresh, this::select, warning::set));
             vault.update(state);
             next.add(vault);
         }
@@ -294,11 +294,15 @@ public final class WindowModel implements AutoCloseable {
         vault.lock(false, locked -> lockInTurn(rest, locked ? refused : vault, then));
     }
 
+    /** Whether quitting would break off a copy into a vault, a rekey or a backup. */
+    public boolean isCopying() {
+        return backup.attempt().busy().get() || vaults.stream().anyMatch(VaultModel::isCopying);
+    }
+
     public void quit() {
         var onQuit = preferences.current().get().onQuit();
-        boolean copying =
-                vaults.stream().anyMatch(vault -> vault.copy().attempt().busy().get());
-        if (unlocked().isEmpty() || (onQuit == Preferences.OnQuit.KEEP && !copying)) {
+        boolean copying = isCopying();
+        if (!copying && (unlocked().isEmpty() || onQuit == Preferences.OnQuit.KEEP)) {
             quitNow();
         } else if (onQuit == Preferences.OnQuit.LOCK && !copying) {
             lockAll(this::quitNow);

@@ -1,7 +1,6 @@
 package app.coffer.ui.shell;
 
 import static app.coffer.ui.kit.Controls.button;
-import static app.coffer.ui.kit.Controls.focusedWhenShown;
 import static app.coffer.ui.kit.Controls.row;
 import static app.coffer.ui.kit.Controls.scrolling;
 import static app.coffer.ui.kit.Controls.shownIf;
@@ -12,7 +11,6 @@ import static app.coffer.ui.kit.Controls.wide;
 import app.coffer.ui.backup.BackupView;
 import app.coffer.ui.ciphers.BenchmarkView;
 import app.coffer.ui.create.CreateView;
-import app.coffer.ui.kit.Words;
 import app.coffer.ui.preferences.PreferencesView;
 import app.coffer.ui.shell.WindowModel.Page;
 import app.coffer.ui.vault.VaultModel;
@@ -31,7 +29,6 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.input.TransferMode;
 import javafx.scene.layout.BorderPane;
-import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 
 /** The list on the left, one screen on the right, and the keys and drops that work everywhere. */
@@ -101,7 +98,7 @@ public final class WindowView extends BorderPane {
                                         model.preferences(), () -> model.go(Page.BENCHMARK), model::back)));
                     case BENCHMARK -> new BenchmarkView(model.newBenchmark(), () -> model.go(Page.PREFERENCES));
                     case BACKUP -> pages.computeIfAbsent(Page.BACKUP, _ -> new BackupView(model.backup(), model::back));
-                    case QUIT -> quitQuestion();
+                    case QUIT -> new QuitView(model);
                     case VAULT ->
                         vault == null
                                 ? null
@@ -112,27 +109,15 @@ public final class WindowView extends BorderPane {
                 });
     }
 
-    private Node quitQuestion() {
-        boolean copying = model.vaults().stream()
-                .anyMatch(vault -> vault.copy().attempt().busy().get());
-        return styled(
-                new VBox(
-                        text(Words.count("quit.title", model.unlocked().size()), Styles.TITLE_2),
-                        text(Words.of(copying ? "quit.copying" : "quit.why"), Styles.TEXT_MUTED),
-                        new FlowPane(
-                                8,
-                                8,
-                                focusedWhenShown(
-                                        button("quit.lock", () -> model.lockAll(model::quitNow), Styles.ACCENT)),
-                                button("quit.keep", model::quitNow),
-                                button("cancel", model::back))),
-                "page",
-                "form");
-    }
-
     private void focusDetail() {
         // Controls that are not showing refuse the focus.
         detail.lookupAll(".first").forEach(Node::requestFocus);
+    }
+
+    private void enter(VaultModel.Tab tab) {
+        if (detail.getCenter() instanceof VaultView view) {
+            view.enter(tab);
+        }
     }
 
     private void onKey(KeyEvent event) {
@@ -148,6 +133,12 @@ public final class WindowView extends BorderPane {
                 case O -> model.chooseExisting();
                 case COMMA -> model.go(Page.PREFERENCES);
                 case Q -> model.quit();
+                case DIGIT1 -> enter(VaultModel.Tab.OVERVIEW);
+                case DIGIT2 -> enter(VaultModel.Tab.ACTIVITY);
+                case DIGIT3 -> enter(VaultModel.Tab.HEALTH);
+                case DIGIT4 -> enter(VaultModel.Tab.TRASH);
+                case DIGIT5 -> enter(VaultModel.Tab.KEYS);
+                case DIGIT6 -> enter(VaultModel.Tab.SETTINGS);
                 case L -> {
                     if (event.isShiftDown()) {
                         model.lockAll(() -> {});

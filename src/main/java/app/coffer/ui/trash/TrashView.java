@@ -5,6 +5,7 @@ import static app.coffer.ui.kit.Controls.line;
 import static app.coffer.ui.kit.Controls.named;
 import static app.coffer.ui.kit.Controls.progress;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
 import static app.coffer.ui.kit.Controls.text;
@@ -29,6 +30,8 @@ import javafx.scene.control.MenuButton;
 import javafx.scene.control.MenuItem;
 import javafx.scene.control.SelectionMode;
 import javafx.scene.control.TextField;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
@@ -58,6 +61,19 @@ public final class TrashView extends VBox {
         var search = wide(named(SteadyCaretSkin.on(new TextField()), "trash.search"));
         search.setPromptText(Words.of("trash.search"));
         search.textProperty().bindBidirectional(model.search());
+        safeFocus(search).setOnAction(_ -> {
+            if (!model.found().isEmpty()) {
+                list.getSelectionModel().clearAndSelect(0);
+                list.requestFocus();
+            }
+        });
+        list.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ENTER && writable.getValue()) {
+                restoreChosen();
+            } else if (event.getCode() == KeyCode.ESCAPE) {
+                search.requestFocus();
+            }
+        });
         var off = row(
                 wide(text(Words.of("trash.off"))),
                 shownIf(
@@ -66,7 +82,7 @@ public final class TrashView extends VBox {
         var question = row(
                 wide(text(Words.of("trash.question"))),
                 button("trash.emptyNow", model::empty, Styles.DANGER),
-                button("cancel", () -> model.confirming().set(false)));
+                safeFocus(button("cancel", () -> model.confirming().set(false))));
         getChildren()
                 .addAll(
                         shownIf(model.state().map(state -> !state.keeping()), styled(off, "note")),
@@ -79,8 +95,11 @@ public final class TrashView extends VBox {
                                         button("cancel", model.attempt()::cancel, Styles.SMALL))),
                         list,
                         text(model.outcome()),
-                        shownIf(model.confirming(), styled(question, "note", "warning")),
-                        shownIf(model.confirming().flatMap(asking -> writable.map(can -> can && !asking)), actions()));
+                        shownIf(
+                                writable,
+                                new VBox(
+                                        shownIf(model.confirming(), styled(question, "note", "warning")),
+                                        shownIf(model.confirming().not(), actions()))));
         // Whoever comes back from the file manager may have deleted something there.
         sceneProperty()
                 .flatMap(Scene::windowProperty)
@@ -92,10 +111,16 @@ public final class TrashView extends VBox {
                 });
     }
 
+    private void restoreChosen() {
+        var chosen = List.copyOf(list.getSelectionModel().getSelectedItems());
+        if (!chosen.isEmpty() && !model.attempt().busy().get()) {
+            model.restore(chosen);
+        }
+    }
+
     private HBox actions() {
         var selection = list.getSelectionModel();
-        var restore =
-                button("trash.restore", () -> model.restore(List.copyOf(selection.getSelectedItems())), Styles.ACCENT);
+        var restore = button("trash.restore", this::restoreChosen, Styles.ACCENT);
         restore.disableProperty().bind(Bindings.isEmpty(selection.getSelectedItems()));
         var folders = named(new MenuButton(Words.of("trash.restoreFolder")), "trash.restoreFolder");
         folders.disableProperty().bind(Bindings.isEmpty(folders.getItems()));

@@ -18,7 +18,9 @@ import app.coffer.ui.trash.TrashModel;
 import app.coffer.vault.VaultFolders;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ObjectProperty;
+import javafx.beans.property.SimpleBooleanProperty;
 import javafx.beans.property.SimpleObjectProperty;
 import javafx.beans.value.ObservableValue;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,8 @@ public final class VaultModel implements OpenedVault {
     private final Services services;
     private final Runnable refresh;
     private final Consumer<Path> select;
+    private final Consumer<String> warn;
+    private final BooleanProperty confirmingRemoval = new SimpleBooleanProperty();
     private final ObjectProperty<VaultState> state;
     private final ObjectProperty<Tab> tab = new SimpleObjectProperty<>(Tab.OVERVIEW);
     private final ObjectProperty<SyncFolders.Client> client = new SimpleObjectProperty<>();
@@ -49,10 +53,13 @@ public final class VaultModel implements OpenedVault {
         SETTINGS
     }
 
-    public VaultModel(Services services, VaultState first, Runnable refresh, Consumer<Path> select) {
+    public VaultModel(
+            Services services, VaultState first, Runnable refresh, Consumer<Path> select, Consumer<String> warn) {
+
         this.services = services;
         this.refresh = refresh;
         this.select = select;
+        this.warn = warn;
         state = new SimpleObjectProperty<>(first);
         locking = new Attempt(services);
         errand = new Attempt(services);
@@ -157,6 +164,7 @@ public final class VaultModel implements OpenedVault {
         boolean clearedAway = before.condition() == Condition.STOPPED && next.condition() == Condition.LOCKED;
         if (next.condition() != before.condition() && !clearedAway) {
             unlock.forget();
+            confirmingRemoval.set(false);
             errand.failure().set(null);
             if (locking.failedWith(Reason.FILES_IN_USE)) {
                 locking.failure().set(null);
@@ -228,11 +236,33 @@ public final class VaultModel implements OpenedVault {
                         select));
     }
 
+    /** It asks first if the keychain has the password, which may be the only copy. */
     public void remove() {
+        if (state.get().entry().keychainId() == null) {
+            removeNow();
+        } else {
+            confirmingRemoval.set(true);
+        }
+    }
+
+    public BooleanProperty confirmingRemoval() {
+        return confirmingRemoval;
+    }
+
+    public void removeNow() {
         var vault = path();
-        errand.run(() -> {
-            services.keys().unlist(vault);
-            refresh();
-        });
+        confirmingRemoval.set(false);
+        errand.ask(
+                () -> {
+                    var remarks = services.keys().unlist(vault);
+                    refresh();
+                    return remarks;
+                },
+                remarks -> remarks.forEach(warn));
+    }
+
+    /** Whether quitting would break off a copy. */
+    public boolean isCopying() {
+        return copy.attempt().busy().get() || keys.isRekeying();
     }
 }

@@ -5,11 +5,13 @@ import static app.coffer.ui.kit.Controls.focusedWhenShown;
 import static app.coffer.ui.kit.Controls.line;
 import static app.coffer.ui.kit.Controls.progress;
 import static app.coffer.ui.kit.Controls.row;
+import static app.coffer.ui.kit.Controls.safeFocus;
 import static app.coffer.ui.kit.Controls.scrolling;
 import static app.coffer.ui.kit.Controls.shownIf;
 import static app.coffer.ui.kit.Controls.styled;
 import static app.coffer.ui.kit.Controls.text;
 import static app.coffer.ui.kit.Controls.wide;
+import static java.util.Objects.requireNonNull;
 
 import app.coffer.app.VaultState;
 import app.coffer.app.VaultState.Condition;
@@ -20,6 +22,7 @@ import app.coffer.ui.activity.ActivityView;
 import app.coffer.ui.health.HealthView;
 import app.coffer.ui.keys.KeysView;
 import app.coffer.ui.kit.FailureView;
+import app.coffer.ui.kit.Focus;
 import app.coffer.ui.kit.Words;
 import app.coffer.ui.overview.OverviewView;
 import app.coffer.ui.settings.SettingsModel;
@@ -36,6 +39,7 @@ import javafx.beans.value.ObservableValue;
 import javafx.css.PseudoClass;
 import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
+import javafx.scene.Parent;
 import javafx.scene.control.Button;
 import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
@@ -51,6 +55,7 @@ public final class VaultView extends BorderPane {
     private final VaultModel model;
     private final ObservableValue<Condition> condition;
     private final Map<Face, Node> faces = new EnumMap<>(Face.class);
+    private final Map<Tab, Button> tabButtons = new EnumMap<>(Tab.class);
 
     private enum Face {
         LOCKED,
@@ -74,6 +79,7 @@ public final class VaultView extends BorderPane {
                         heading(syncFolders),
                         actions(),
                         recoveryOffer(),
+                        removalQuestion(),
                         shownIf(
                                 model.locking()
                                         .failure()
@@ -86,6 +92,17 @@ public final class VaultView extends BorderPane {
         condition.subscribe(this::showFace);
         model.tab().subscribe(this::showFace);
         showFace();
+    }
+
+    /** Shows a tab, unless the vault's state has none such, and takes the keyboard there. */
+    public void enter(Tab tab) {
+        var button = requireNonNull(tabButtons.get(tab));
+        if (button.isVisible()) {
+            model.tab().set(tab);
+            if (!(getCenter() instanceof Parent face && Focus.enter(face))) {
+                button.requestFocus();
+            }
+        }
     }
 
     private Node heading(ObservableValue<SyncFolders> syncFolders) {
@@ -145,6 +162,16 @@ public final class VaultView extends BorderPane {
                         "warning"));
     }
 
+    private Node removalQuestion() {
+        var asking = model.confirmingRemoval();
+        var cancel = safeFocus(button("cancel", () -> asking.set(false), Styles.SMALL));
+        var question = new VBox(
+                text(Words.of("remove.saved")),
+                row(button("remove.go", model::removeNow, Styles.SMALL, Styles.DANGER), cancel));
+        question.visibleProperty().subscribe(() -> Platform.runLater(cancel::requestFocus));
+        return shownIf(asking, styled(question, "note", "warning"));
+    }
+
     private List<Button> afterFailedLock(Reason reason) {
         var again = button("lock.again", () -> model.lock(false));
         return reason == Reason.FILES_IN_USE
@@ -170,6 +197,7 @@ public final class VaultView extends BorderPane {
                 shownIf(condition.map(now -> now == Condition.UNLOCKED), button);
             }
             tabs.getChildren().add(button);
+            tabButtons.put(tab, button);
         }
         return tabs;
     }
