@@ -34,6 +34,10 @@ class TrashWindowTest {
                         "cd Coffer/V && mkdir -p a b/c && echo kept | tee a/letter b/c/{1,2} && touch photo && rm -r a b photo")
                 .expect(0);
 
+        screen.key(KeyCode.DIGIT3, true);
+        screen.awaitFocus("health-check");
+        screen.key(KeyCode.DIGIT6, true);
+        screen.awaitFocus("tab-SETTINGS");
         screen.key(KeyCode.DIGIT4, true);
         screen.awaitFocus("trash-search");
         screen.see("photo");

@@ -67,7 +67,7 @@ public record Conflicts(Jobs jobs, DriveStatus drive) {
         }
     }
 
-    /** Replaces the original for good, and only if both are still as the person was {@code shown} them. */
+    /** Replaces the original, and only if both are still as the person was {@code shown} them. */
     public void keepCopy(Notice conflict, Versions shown) throws CofferException {
         if (!shown.canReplace()) {
             throw new CofferException(Reason.USAGE, "A folder is never replaced. Keep both.");

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javafx.application.Platform;
+import javafx.scene.AccessibleRole;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
@@ -56,9 +57,7 @@ public final class Focus {
 
     private void recover(List<Parent> areas) {
         var owner = scene.getFocusOwner();
-        if (owner != null
-                && (owner.getStyleClass().contains(SAFE)
-                        || owner.getStyleClass().contains(FIRST))) {
+        if (owner != null && isHarmless(owner)) {
             return;
         }
         for (var area : areas) {
@@ -66,6 +65,12 @@ public final class Focus {
                 return;
             }
         }
+    }
+
+    private static boolean isHarmless(Node node) {
+        return node.getStyleClass().contains(SAFE)
+                || node.getStyleClass().contains(FIRST)
+                || node.getAccessibleRole() == AccessibleRole.TAB_ITEM;
     }
 
     private static boolean isUsable(Node node) {
