@@ -25,7 +25,7 @@ final class KeyFolder {
     static final int MOST_FURTHER = 16;
 
     private static final int MOST_COPIES = 3;
-    private static final int MODE = 0600;
+    static final int MODE = 0600;
 
     private final StoredFolder root;
     private final String firstName;

@@ -1,7 +1,5 @@
 package app.coffer.vault;
 
-import static java.util.Objects.requireNonNull;
-
 import app.coffer.crypto.MasterKeys;
 import app.coffer.crypto.Password;
 import app.coffer.crypto.RecoveryKey;
@@ -13,7 +11,6 @@ import app.coffer.format.Kdf;
 import app.coffer.format.KdfChoice;
 import app.coffer.format.KeyFile;
 import app.coffer.format.Layout;
-import app.coffer.platform.RealPaths;
 import app.coffer.storage.StoredFolder;
 import app.coffer.vault.StoredKey.Role;
 import java.nio.file.Path;
@@ -22,7 +19,6 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +31,10 @@ public final class KeyRing {
     private final @Nullable Path external;
     private final UnaryOperator<StoredFolder> storage;
     private final SecureRandom random;
+
+    private interface Edit {
+        void on(StoredFolder root, KeyFolder files) throws CofferException, FsException;
+    }
 
     private interface Work<T> {
         T on(StoredFolder root, KeyFolder files) throws CofferException, FsException;
@@ -73,16 +73,16 @@ public final class KeyRing {
                     was.sound().version(),
                     random);
             if (external != null) {
-                changeExternal(external, file);
+                ExternalKeyFile.replace(external, file, storage, random);
                 return;
             }
-            work("change", (_, files) -> {
+            edit("change", (_, files) -> {
                 var before = files.all();
-                var stale = new ArrayList<>(outdated(before, old, fresh, was));
+                var stale = new ArrayList<>(StaleKeys.outdated(before, old, fresh, was));
                 // The first file is not taken from another password, and not made where it is kept elsewhere.
                 boolean first = file.suitsCryptomator()
                         && (was.role() == Role.FIRST
-                                || (firstOf(before) == null
+                                || (StaleKeys.firstOf(before) == null
                                         && (was.role() == Role.COPY
                                                 || !was.sound().suitsCryptomator())));
                 var name = was.role() == Role.FURTHER ? was.name() : null;
@@ -94,64 +94,13 @@ public final class KeyRing {
                     stale.removeIf(
                             key -> key.role() == Role.FURTHER && key.name().equals(name));
                 }
-                return retire(files, stale, keys);
+                StaleKeys.retire(files, stale, keys, random);
             });
         }
     }
 
     private static Kdf chosen(@Nullable KdfChoice choice, Kdf present) throws CofferException {
         return choice == null ? present : choice.insteadOf(present);
-    }
-
-    private void changeExternal(Path path, KeyFile file) throws CofferException {
-        if (!file.suitsCryptomator()) {
-            throw notWithExternal();
-        }
-        var real = RealPaths.of(path);
-        try (var parent = storage.apply(StoredFolder.open(requireNonNull(real.getParent())))) {
-            var name = String.valueOf(real.getFileName());
-            var staged = VaultFiles.stage(parent, file.cryptomatorForm(), 0600, random);
-            // That folder may hold other vaults' keys, so only this file's own backup goes.
-            var backup = Layout.backupName(name, parent.readAll(name, KeyFile.MAX_BYTES));
-            if (parent.stat(backup) != null) {
-                parent.removeFile(backup);
-            }
-            VaultFiles.commit(parent, staged, name);
-        } catch (FsException e) {
-            throw CofferException.couldNot("change " + path, e);
-        }
-    }
-
-    /** What the old secret opens; and, if the new one has a key file, what its password opens without it. */
-    private static List<StoredKey> outdated(
-            List<StoredKey> all, @Nullable Password old, Password fresh, @Nullable StoredKey known)
-            throws CofferException {
-        var found = new ArrayList<StoredKey>();
-        for (var key : all) {
-            boolean isKnown = known != null && key.path().equals(known.path());
-            // An up-to-date backup goes with the first file.
-            if (isKnown
-                    || (key.role() != Role.BACKUP
-                            && ((old != null && opens(old, key))
-                                    || (fresh.hasSecondFactor() && !key.needsKeyFile() && opens(fresh, key))))) {
-                found.add(key);
-            }
-        }
-        return found;
-    }
-
-    private static boolean opens(Password password, StoredKey key) throws CofferException {
-        if (key.contents() == null) {
-            return false;
-        }
-        try (var _ = key.sound().unlock(password)) {
-            return true;
-        } catch (CofferException e) {
-            if (e.reason() != Reason.WRONG_PASSWORD) {
-                throw e;
-            }
-            return false;
-        }
     }
 
     /** A password with a key file replaces the same password without one, which would make the key file pointless. */
@@ -161,15 +110,15 @@ public final class KeyRing {
         try (var opened = LockedVault.read(folder, null).open(existing)) {
             var like = opened.by().sound();
             var file = new KeyFile(opened.keys(), fresh, chosen(kdf, like.kdf()), name, like.version(), random);
-            work("add to", (_, files) -> {
+            edit("add to", (_, files) -> {
                 var before = files.all();
-                var stale = outdated(before, null, fresh, null);
-                if (file.suitsCryptomator() && firstOf(before) == null && noneSuitsCryptomator(before)) {
+                var stale = StaleKeys.outdated(before, null, fresh, null);
+                if (file.suitsCryptomator() && StaleKeys.firstOf(before) == null && noneSuitsCryptomator(before)) {
                     files.writeFirst(file, true, random);
                 } else {
                     files.writeFurther(file, null, opened.keys(), random);
                 }
-                return retire(files, stale, opened.keys());
+                StaleKeys.retire(files, stale, opened.keys(), random);
             });
         }
     }
@@ -177,7 +126,7 @@ public final class KeyRing {
     /** Fails unless a password could be added under that label, and returns it as it would be stored. */
     public String checkLabel(String label) throws CofferException {
         if (external != null) {
-            throw notWithExternal();
+            throw ExternalKeyFile.refusal();
         }
         var name = Normalizer.normalize(label.strip(), Normalizer.Form.NFC);
         if (name.isEmpty()
@@ -201,10 +150,10 @@ public final class KeyRing {
     /** Takes a label, or the name of a file where labels do not tell two apart. Any of the vault's passwords will do. */
     public void remove(Password password, String label) throws CofferException {
         if (external != null) {
-            throw notWithExternal();
+            throw ExternalKeyFile.refusal();
         }
         try (var opened = LockedVault.read(folder, null).open(password)) {
-            work("change", (_, files) -> {
+            edit("change", (_, files) -> {
                 var all = files.all();
                 var gone = labelled(all, label);
                 if (gone.isEmpty()) {
@@ -227,7 +176,7 @@ public final class KeyRing {
                             Reason.FAILED,
                             "That is the vault's last password, so it stays. Add another first, or change it.");
                 }
-                return retire(files, gone, opened.keys());
+                StaleKeys.retire(files, gone, opened.keys(), random);
             });
         }
     }
@@ -237,35 +186,6 @@ public final class KeyRing {
         return all.stream()
                 .filter(key -> key.label().equals(wanted) || key.path().equals(wanted))
                 .toList();
-    }
-
-    /** Removes key files. If the first is among them, a password that Cryptomator can use takes its place. */
-    private boolean retire(KeyFolder files, List<StoredKey> stale, MasterKeys keys) throws FsException {
-        var paths = stale.stream().map(StoredKey::path).collect(Collectors.toSet());
-        var now = files.all();
-        boolean firstGoes = firstOf(stale) != null;
-        var gone = new ArrayList<>(now.stream()
-                .filter(key -> paths.contains(key.path()) || (firstGoes && key.isBackup()))
-                .toList());
-        var heir = now.stream()
-                .filter(key -> firstGoes
-                        && !gone.contains(key)
-                        && key.isLive()
-                        && key.sound().suitsCryptomator()
-                        && key.sound().belongsTo(keys))
-                .findFirst();
-        if (heir.isPresent()) {
-            files.writeFirst(heir.get().sound(), true, random);
-            gone.removeIf(key -> key.role() == Role.FIRST || key.isBackup());
-            gone.add(heir.get());
-        }
-        files.remove(gone, false);
-        files.removeLeftovers();
-        return true;
-    }
-
-    private static @Nullable StoredKey firstOf(List<StoredKey> keys) {
-        return keys.stream().filter(key -> key.role() == Role.FIRST).findFirst().orElse(null);
     }
 
     public String recoveryKey(Password password) throws CofferException {
@@ -300,7 +220,7 @@ public final class KeyRing {
     public void recover(MasterKeys keys, Password fresh, @Nullable KdfChoice kdf) throws CofferException {
         NewVault.checkPassword(fresh);
         requireOwn(keys);
-        work("restore", (root, usual) -> {
+        edit("restore", (root, usual) -> {
             var own = usual.all().stream()
                     .filter(key -> key.contents() != null && key.sound().belongsTo(keys))
                     .map(StoredKey::sound)
@@ -324,7 +244,7 @@ public final class KeyRing {
                         root, ConfigurationFile.parse(configuration).keyFileName());
             }
             var before = files.all();
-            var stale = new ArrayList<>(outdated(before, null, fresh, null));
+            var stale = new ArrayList<>(StaleKeys.outdated(before, null, fresh, null));
             before.stream()
                     .filter(key -> key.role() != Role.FURTHER || key.label().equals(KeyFile.FIRST_LABEL))
                     .forEach(stale::add);
@@ -334,7 +254,7 @@ public final class KeyRing {
             } else {
                 files.writeFurther(file, null, keys, random);
             }
-            return retire(files, stale, keys);
+            StaleKeys.retire(files, stale, keys, random);
         });
     }
 
@@ -348,17 +268,18 @@ public final class KeyRing {
         });
     }
 
+    private void edit(String verb, Edit edit) throws CofferException {
+        work(verb, (root, files) -> {
+            edit.on(root, files);
+            return true;
+        });
+    }
+
     private <T> T work(String verb, Work<T> work) throws CofferException {
         try (var root = storage.apply(LockedVault.openFolder(folder))) {
             return work.on(root, new KeyFolder(root, LockedVault.keyFileNameIn(root)));
         } catch (FsException e) {
             throw CofferException.couldNot(verb + " the keys of " + folder, e);
         }
-    }
-
-    private static CofferException notWithExternal() {
-        return new CofferException(
-                Reason.USAGE,
-                "That would keep keys in the vault folder, which --masterkey is there to avoid. Move the file back in first.");
     }
 }

@@ -14,7 +14,6 @@ import app.coffer.format.Kdf;
 import app.coffer.format.KeyFile;
 import app.coffer.format.Layout;
 import app.coffer.storage.StoredFolder;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -65,7 +64,7 @@ public final class LockedVault {
             var configuration = configurationIn(root, repairing);
             var keyName = configuration == null ? Layout.KEY_FILE : configuration.keyFileName();
             var all = externalKeyFile != null
-                    ? List.of(readExternal(externalKeyFile))
+                    ? List.of(ExternalKeyFile.read(externalKeyFile))
                     : new KeyFolder(root, keyName).current();
             if (all.isEmpty()) {
                 throw notAVault(
@@ -258,16 +257,6 @@ public final class LockedVault {
                 case NOT_A_FOLDER -> notAVault(folder + " is a file, not a vault. Choose the vault's folder.");
                 default -> CofferException.couldNot("open " + folder, e);
             };
-        }
-    }
-
-    private static StoredKey readExternal(Path file) throws CofferException {
-        try (var in = Files.newInputStream(file)) {
-            return new StoredKey(
-                    StoredKey.Role.FIRST, file.toString(), KeyFile.parse(in.readNBytes(KeyFile.MAX_BYTES)), null);
-        } catch (IOException e) {
-            throw notAVault("Could not read the key file " + file + ": "
-                    + FsException.of(e).getMessage() + ". Check the path given to --masterkey.");
         }
     }
 

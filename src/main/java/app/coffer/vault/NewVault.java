@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 
 /** Creates vaults. The configuration file comes last, so a folder is a vault only once it is complete. */
 public final class NewVault {
-    private static final int KEY_FILE_MODE = 0600;
 
     private final SecureRandom random;
     private final Clock clock;
@@ -110,7 +109,7 @@ public final class NewVault {
                 new KeyFolder(root, Layout.KEY_FILE).writeFurther(keyFile, null, keys, random);
             }
             for (var file : files.entrySet()) {
-                int mode = file.getKey().startsWith(Layout.KEY_FILE) ? KEY_FILE_MODE : Layout.FILE_MODE;
+                int mode = file.getKey().startsWith(Layout.KEY_FILE) ? KeyFolder.MODE : Layout.FILE_MODE;
                 root.writeNew(file.getKey(), file.getValue(), mode, true);
             }
             root.sync();

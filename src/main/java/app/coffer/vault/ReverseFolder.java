@@ -45,6 +45,10 @@ public final class ReverseFolder {
         return requireNonNull(keys.folder().getParent());
     }
 
+    public static boolean isKeys(Path vault) {
+        return vault.endsWith(KEYS);
+    }
+
     public static boolean hasKeys(Path folder) {
         return VaultFolders.isVault(keysOf(folder));
     }
