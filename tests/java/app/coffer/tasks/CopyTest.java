@@ -10,6 +10,8 @@ import app.coffer.fs.FileTree;
 import app.coffer.fs.TreePath;
 import app.coffer.platform.Os;
 import app.coffer.platform.Posix;
+import app.coffer.storage.StoredFolder;
+import app.coffer.storage.Xattrs;
 import app.coffer.testing.TestVault;
 import app.coffer.testing.Trees;
 import java.nio.file.Files;
@@ -64,6 +66,71 @@ class CopyTest {
         assertThat(Trees.describeExactly(out)).isEqualTo(Trees.describeExactly(tree));
         assertThat(last().files()).isEqualTo(last().totalFiles()).isEqualTo(21);
         assertThat(last().bytes()).isEqualTo(last().totalBytes());
+    }
+
+    @Test
+    void hardLinksAndExtendedAttributesGoInAndComeOut() throws Exception {
+        var file = Files.writeString(tree.resolve("a"), "one");
+        Files.createLink(Files.createDirectory(tree.resolve("folder")).resolve("long".repeat(50)), file);
+        Files.setAttribute(file, "user:tag", new byte[] {1});
+        Files.setAttribute(tree.resolve("folder"), "user:tag", new byte[] {2});
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
+        var verify = new Job.CopyOptions(false, true, false, true);
+        for (int round = 0; round < 2; round++) {
+            copyIn(verify, "", tree + "/.");
+            copyOut(verify, "");
+            assertThat(Files.isSameFile(out.resolve("a"), out.resolve("folder").resolve("long".repeat(50))))
+                    .isTrue();
+            assertThat(Trees.describeExactly(out)).isEqualTo(Trees.describeExactly(tree));
+        }
+        assertThat((byte[]) Files.getAttribute(out.resolve("a"), "user:tag")).containsExactly(1);
+        assertThat((byte[]) Files.getAttribute(out.resolve("folder"), "user:tag"))
+                .containsExactly(2);
+        assertThat(remarks()).isEmpty();
+    }
+
+    @Test
+    void aResumedCopyLinksToWhatIsThereAlready() throws Exception {
+        Files.createLink(tree.resolve("b"), Files.writeString(tree.resolve("a"), "one"));
+        copyIn(PLAIN, "", tree + "/a");
+        copyIn(UPDATE, "", tree + "/.");
+        assertThat(vault.attributes("b").links()).isEqualTo(2);
+    }
+
+    @Test
+    void noHardLinkIsMadeToACopyThatAnotherSourceHasReplaced() throws Exception {
+        var other = Files.createDirectory(temp.resolve("other"));
+        Files.createLink(other.resolve("b"), Files.writeString(tree.resolve("a"), "one"));
+        Files.writeString(other.resolve("a"), "two");
+        copyIn(PLAIN, "", tree + "/.", other + "/.");
+        assertThat(List.of(vault.text("a"), vault.text("b"))).containsExactly("two", "one");
+    }
+
+    @Test
+    void whatTheDiskCannotKeepIsSaidOnceAndFailsNothing() throws Exception {
+        var file = Files.setAttribute(Files.writeString(tree.resolve("a"), "one"), "user:tag", new byte[] {1});
+        Files.createLink(tree.resolve("b"), file);
+        vault.close();
+        vault = TestVault.openPortably(vault.folder());
+        copyIn(PLAIN, "", tree + "/.");
+        assertThat(vault.describe()).isEqualTo(Trees.describe(tree));
+        assertThat(remarks())
+                .containsExactly(
+                        "Hard links that became separate files: 1. The first was " + tree
+                                + "/b: the disk does not support this.",
+                        "Extended attributes that were left out: 2. The first was " + file
+                                + ": the disk does not support this.");
+    }
+
+    @Test
+    void exportSetsNoAttributeThatGrantsRights() throws Exception {
+        vault.write("file", "x");
+        vault.tree().xattrs(vault.node("file")).set("trusted.tag", new byte[] {1}, Xattrs.Precondition.NONE);
+        copyOut(PLAIN, "");
+        try (var folder = StoredFolder.open(out)) {
+            assertThat(folder.xattrs("file").names()).doesNotContain("trusted.tag");
+        }
+        assertThat(remarks()).singleElement().asString().contains("left out: 1");
     }
 
     @Test
@@ -211,6 +278,13 @@ class CopyTest {
 
     private JobRunner runner(FileTree files) {
         return new JobRunner(files, new OffLimits(vault.folder(), null));
+    }
+
+    private List<String> remarks() {
+        return events.stream()
+                .filter(JobEvent.Remark.class::isInstance)
+                .map(event -> ((JobEvent.Remark) event).text())
+                .toList();
     }
 
     private JobEvent.Progress last() {

@@ -61,7 +61,7 @@ public final class JobMessages {
             case "decrypt" -> new Job.Decrypt(json.path("file"));
             case "import" -> new Job.Import(sources(json), path(json, "path"), options(json));
             case "export" -> new Job.Export(path(json, "path"), json.path("destination"), options(json));
-            default -> throw new JsonException("this daemon is older than the command; lock and unlock the vault");
+            default -> throw unknownJob();
         };
     }
 
@@ -132,6 +132,7 @@ public final class JobMessages {
                         .put("unchanged", done.unchanged())
                         .put("bytes", done.bytes())
                         .put("deleted", done.deleted());
+            case JobEvent.Remark remark -> named("event", "remark").put("text", remark.text());
             case JobEvent.Planned planned -> named("event", "planned").put("path", planned.path());
             case JobEvent.Problem problem ->
                 named("event", "problem").put("path", problem.path()).put("why", problem.why());
@@ -172,9 +173,10 @@ public final class JobMessages {
             case "backedUp" ->
                 new JobEvent.BackedUp(
                         json.number("copied"), json.number("unchanged"), json.number("bytes"), json.number("deleted"));
+            case "remark" -> new JobEvent.Remark(json.text("text"));
             case "planned" -> new JobEvent.Planned(json.text("path"));
             case "problem" -> new JobEvent.Problem(json.text("path"), json.text("why"));
-            default -> throw new JsonException("the daemon is newer than this command");
+            default -> throw unknownEvent();
         };
     }
 
@@ -204,5 +206,13 @@ public final class JobMessages {
         } catch (FsException _) {
             throw new JsonException("\"" + field + "\" is not a path in a vault");
         }
+    }
+
+    static JsonException unknownJob() {
+        return new JsonException("this daemon is older than the command; lock and unlock the vault");
+    }
+
+    static JsonException unknownEvent() {
+        return new JsonException("the daemon is newer than this command");
     }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RuntimeFolder {
     private static final String RECORD = ".json";
+    private static final String LOCK = ".lock";
 
     private final Path folder;
     private final Path journals;
@@ -68,7 +69,7 @@ public final class RuntimeFolder {
     }
 
     public Path socket(Path vault) throws CofferException {
-        return open().resolve(keyOf(vault) + ".sock");
+        return file(vault, ".sock");
     }
 
     /** Not in this folder, which a restart empties. */
@@ -76,36 +77,38 @@ public final class RuntimeFolder {
         return journals.resolve(keyOf(vault) + ".journal");
     }
 
-    private Path lockFile(Path vault) throws CofferException {
-        return open().resolve(keyOf(vault) + ".lock");
+    private Path file(Path vault, String suffix) throws CofferException {
+        return open().resolve(keyOf(vault) + suffix);
     }
 
-    private Path recordFile(Path vault) throws CofferException {
-        return open().resolve(keyOf(vault) + RECORD);
-    }
-
-    /** Keeps a vault to one writer, or to any number of readers. Null if it is taken. */
+    /** Keeps a vault to one writer, or to any number of readers. Like the other locks, null if it is taken. */
     public FileLocks.@Nullable Held lock(Path vault, boolean shared, Duration patience) throws CofferException {
-        try {
-            return FileLocks.acquire(lockFile(vault), shared, patience);
-        } catch (IOException e) {
-            throw CofferException.couldNot("take the vault's lock in " + folder, e);
-        }
+        return acquire(file(vault, LOCK), shared, patience);
     }
 
     /** Shared by the commands that are running on a vault's drive, and taken alone by the one that is to lock it. */
     public FileLocks.@Nullable Held lockRuns(Path vault, boolean shared, Duration patience) throws CofferException {
-        try {
-            return FileLocks.acquire(open().resolve(keyOf(vault) + ".runs"), shared, patience);
-        } catch (IOException e) {
-            throw CofferException.couldNot("take a lock in " + folder, e);
-        }
+        return acquire(file(vault, ".runs"), shared, patience);
     }
 
     /** Keeps changes to a vault's passwords apart: two removals at once could each count on the other's password. */
     public FileLocks.@Nullable Held lockKeys(Path vault, Duration patience) throws CofferException {
+        return acquire(file(vault, ".keys"), false, patience);
+    }
+
+    /** Keeps two updates of one copy apart: each would take the other's unfinished files for a crash's. */
+    public FileLocks.Held claimBackup(Path destination) throws CofferException {
+        var lock = acquire(file(destination, ".backup"), false, Duration.ZERO);
+        if (lock == null) {
+            throw new CofferException(
+                    Reason.ALREADY_UNLOCKED, "Another backup to " + destination + " is running. Let it finish first.");
+        }
+        return lock;
+    }
+
+    private FileLocks.@Nullable Held acquire(Path file, boolean shared, Duration patience) throws CofferException {
         try {
-            return FileLocks.acquire(open().resolve(keyOf(vault) + ".keys"), false, patience);
+            return FileLocks.acquire(file, shared, patience);
         } catch (IOException e) {
             throw CofferException.couldNot("take a lock in " + folder, e);
         }
@@ -113,14 +116,14 @@ public final class RuntimeFolder {
 
     public void write(DaemonRecord record) throws CofferException {
         try {
-            AtomicFiles.write(recordFile(record.vault()), Json.write(record.toJson()));
+            AtomicFiles.write(file(record.vault(), RECORD), Json.write(record.toJson()));
         } catch (IOException e) {
             throw CofferException.couldNot("write to " + folder, e);
         }
     }
 
     public @Nullable DaemonRecord record(Path vault) throws CofferException {
-        return read(recordFile(vault));
+        return read(file(vault, RECORD));
     }
 
     /** Of the daemons that are running, and of those that were killed. */
@@ -151,7 +154,7 @@ public final class RuntimeFolder {
     /** Removes a daemon's socket and record. The caller holds the vault's lock, whose file stays for that reason. */
     public void forget(Path vault) throws CofferException {
         try {
-            Files.deleteIfExists(recordFile(vault));
+            Files.deleteIfExists(file(vault, RECORD));
             Files.deleteIfExists(socket(vault));
         } catch (IOException e) {
             throw CofferException.couldNot("clear up " + folder, e);
@@ -185,8 +188,8 @@ public final class RuntimeFolder {
                     Duration.ofSeconds(10),
                     touch.toString(),
                     "-c",
-                    recordFile(vault).toString(),
-                    lockFile(vault).toString(),
+                    file(vault, RECORD).toString(),
+                    file(vault, LOCK).toString(),
                     socket(vault).toString());
         }
     }

@@ -7,7 +7,6 @@ import app.coffer.storage.Kind;
 import app.coffer.tasks.Job;
 import app.coffer.tasks.JobEvent;
 import java.time.Duration;
-import java.time.Instant;
 
 /** The fields of the trash's jobs and events. */
 final class TrashMessages {
@@ -42,13 +41,13 @@ final class TrashMessages {
                 new Job.TrashRestore(
                         JobMessages.path(json, "path"),
                         JobMessages.path(json, "to"),
-                        json.has("until") ? Instant.parse(json.text("until")) : null);
+                        json.has("until") ? json.instant("until") : null);
             case "setup" ->
                 new Job.TrashSetup(
                         json.has("on") ? json.flag("on") : null,
                         json.has("seconds") ? Duration.ofSeconds(json.number("seconds")) : null,
                         json.has("bytes") ? json.number("bytes") : null);
-            default -> throw new JsonException("this daemon is older than the command; lock and unlock the vault");
+            default -> throw JobMessages.unknownJob();
         };
     }
 
@@ -79,7 +78,7 @@ final class TrashMessages {
             case "item" ->
                 new JobEvent.Trashed(
                         json.text("path"),
-                        Instant.parse(json.text("deletedAt")),
+                        json.instant("deletedAt"),
                         json.constant("kind", Kind.class),
                         json.number("size"));
             case "restored" -> new JobEvent.Restored(json.text("path"), json.number("files"), json.number("left"));
@@ -88,7 +87,7 @@ final class TrashMessages {
                         new TrashSettings(
                                 json.flag("on"), Duration.ofSeconds(json.number("seconds")), json.number("bytes")),
                         json.flag("keeping"));
-            default -> throw new JsonException("the daemon is newer than this command");
+            default -> throw JobMessages.unknownEvent();
         };
     }
 }

@@ -15,9 +15,7 @@ import app.coffer.sync.ClientFiles;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
 
@@ -27,9 +25,6 @@ final class CopiedFiles {
     private static final int TAG = 0x72657673;
     private static final int OWNER_READS_AND_WRITES = 0600;
     private static final int PERMISSIONS = 0777;
-
-    /** FAT keeps times to two seconds. */
-    private static final long COARSEST_NANOS = 2_000_000_000L;
 
     private final FileTree view;
     private final Tally tally;
@@ -68,23 +63,12 @@ final class CopiedFiles {
             return false;
         }
         if (isPlain) {
-            return isSameTime(file.attributes().modified(), present.modified());
+            return DiskClocks.agree(file.attributes().modified(), present.modified());
         }
         try (var handle = view.open(file.node(), Access.READ, false)) {
             int length = handle.read(0, ByteBuffer.wrap(block));
             return Arrays.equals(Arrays.copyOf(block, length), folder.readAll(name, length));
         }
-    }
-
-    /** The zeros at the end of the copy's time tell how coarse its disk's clock may be. */
-    private static boolean isSameTime(Instant original, Instant copy) {
-        long nanos = copy.get(ChronoField.NANO_OF_SECOND);
-        long step = 1;
-        while (nanos != 0 && nanos % (step * 10) == 0) {
-            step *= 10;
-        }
-        return Duration.between(original, copy).abs().compareTo(Duration.ofNanos(nanos == 0 ? COARSEST_NANOS : step))
-                < 0;
     }
 
     void write(Entry file, boolean isPlain, StoredFolder folder, String name, boolean replaces)

@@ -8,28 +8,25 @@ import app.coffer.fs.Attributes;
 import app.coffer.platform.Posix;
 import app.coffer.storage.Change;
 import app.coffer.storage.Kind;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Copies trees with their modes, times and links, into a vault or out of it. It goes on past what it cannot copy. */
+/** Copies trees with their modes, times, links and extended attributes. It goes on past what it cannot copy. */
 final class Copier {
-    private static final int BLOCK = 256 * 1024;
+    static final int BLOCK = 256 * 1024;
     private static final int OWNER_ALL = 0700;
     private static final int SET_ID_BITS = 06000;
-
-    /** FAT and exFAT keep times to two seconds and to ten milliseconds; other disks to 100 ns or better. */
-    private static final List<Duration> COARSE_CLOCKS =
-            List.of(Duration.ofSeconds(2), Duration.ofSeconds(1), Duration.ofMillis(10), Duration.ofNanos(100));
 
     private final Job.CopyOptions options;
     private final JobEvent.Listener listener;
     private final Problems problems;
     private final Tally tally;
     private final byte[] block = new byte[BLOCK];
-    private final byte[] otherBlock = new byte[BLOCK];
+    private final Comparison comparison;
+    private final HardLinks hardLinks = new HardLinks();
+    private final Losses lostXattrs = new Losses("Extended attributes that were left out");
+    private final boolean replacesOriginal;
     private String resumeAdvice = "run the same command with --update to go on";
     private final int user = Posix.userId();
     private final int group = Posix.groupId();
@@ -38,11 +35,27 @@ final class Copier {
         void change(Change change) throws FsException;
     }
 
+    private interface XattrTaker {
+        void set(String name, byte[] value) throws FsException;
+    }
+
+    /** For an import or an export. */
     Copier(Job.CopyOptions options, JobEvent.Listener listener) {
+        this(options, listener, false);
+    }
+
+    private Copier(Job.CopyOptions options, JobEvent.Listener listener, boolean replacesOriginal) {
         this.options = options;
         this.listener = listener;
-        this.problems = new Problems(listener);
-        this.tally = new Tally(listener);
+        this.replacesOriginal = replacesOriginal;
+        problems = new Problems(listener);
+        tally = new Tally(listener);
+        comparison = new Comparison(tally);
+    }
+
+    /** The old vault is about to be deleted, so FIFOs come along too, and a lost attribute fails the copy. */
+    static Copier betweenVaults(boolean measure, JobEvent.Listener listener) {
+        return new Copier(new Job.CopyOptions(true, true, false, measure), listener, true);
     }
 
     void measure(Spot source) throws CofferException {
@@ -57,6 +70,8 @@ final class Copier {
     }
 
     void finish() throws CofferException {
+        hardLinks.tellLosses(listener);
+        lostXattrs.tell(listener);
         tally.tell();
         problems.failIfAny("copied");
     }
@@ -105,7 +120,7 @@ final class Copier {
         switch (attributes.kind()) {
             case FOLDER -> copyFolder(source, attributes, target, existing);
             case FILE, LINK -> copyOrSalvage(source, attributes, target, existing);
-            case OTHER -> throw new FsException(Errno.NOT_SUPPORTED, "it is a FIFO, socket or device");
+            case OTHER -> copySpecial(attributes, target);
         }
     }
 
@@ -125,7 +140,22 @@ final class Copier {
             target.change(Change.ofMode(existing.mode() | OWNER_ALL));
         }
         copyContents(source, target);
+        copyOwnXattrs(source, target);
         preserve(attributes, target::change);
+    }
+
+    /** A folder's own, and not those of what it holds. */
+    void copyOwnXattrs(Spot source, Spot target) throws FsException, CofferException {
+        verifyXattrs(target, copyXattrs(source, target::setXattr));
+    }
+
+    private void copySpecial(Attributes attributes, @Nullable Spot target) throws FsException, CofferException {
+        if (!replacesOriginal || !(target instanceof VaultSpot vault) || attributes.special() == null) {
+            throw new FsException(Errno.NOT_SUPPORTED, "it is a FIFO, socket or device");
+        }
+        vault.createSpecial(attributes.special());
+        preserve(attributes, vault::change);
+        tally.addFile(false);
     }
 
     private void copyOrSalvage(Spot source, Attributes attributes, @Nullable Spot target, @Nullable Attributes existing)
@@ -148,29 +178,41 @@ final class Copier {
     private void copyLeaf(Spot source, Attributes attributes, @Nullable Spot target, @Nullable Attributes existing)
             throws FsException, CofferException {
         long size = attributes.kind() == Kind.FILE ? attributes.size() : 0;
-        if (options.update() && target != null && existing != null && isSame(source, attributes, target, existing)) {
+        var shared = attributes.kind() == Kind.FILE && attributes.links() > 1 ? source.version() : null;
+        boolean unchanged =
+                options.update() && target != null && existing != null && isSame(source, attributes, target, existing);
+        if (unchanged) {
             tally.addBytes(size);
-            tally.addFile(true);
-            return;
-        }
-        if (options.dryRun() || target == null) {
+        } else if (options.dryRun() || target == null) {
             listener.accept(new JobEvent.Planned(source.label()));
             tally.addBytes(size);
         } else {
-            if (attributes.kind() == Kind.FILE) {
-                copyFile(source, attributes, target);
-            } else {
-                target.createLink(source.readLink());
-                preserve(attributes, target::change);
-            }
-            if (options.verify() && !hasSameContents(source, attributes.kind(), target)) {
-                throw new FsException(Errno.IO, "the copy reads back differently; did the original change meanwhile?");
-            }
+            writeLeaf(source, attributes, shared, target);
         }
-        tally.addFile(false);
+        if (shared != null && target != null && !options.dryRun()) {
+            hardLinks.remember(shared, target);
+        }
+        tally.addFile(unchanged);
+    }
+
+    /** @param shared set if the source is a file with further names */
+    private void writeLeaf(Spot source, Attributes attributes, Spot.@Nullable Version shared, Spot target)
+            throws FsException, CofferException {
+        if (attributes.kind() == Kind.LINK) {
+            target.createLink(source.readLink());
+            preserve(attributes, target::change);
+        } else if (shared != null && hardLinks.link(source, shared, target)) {
+            tally.addBytes(attributes.size());
+        } else {
+            copyFile(source, attributes, target);
+        }
+        if (options.verify() && !comparison.sameContents(source, attributes.kind(), target)) {
+            throw new FsException(Errno.IO, "the copy reads back differently; did the original change meanwhile?");
+        }
     }
 
     private void copyFile(Spot source, Attributes attributes, Spot target) throws FsException, CofferException {
+        Map<String, byte[]> xattrs;
         try (var input = source.read();
                 var output = target.write()) {
             int count = BLOCK;
@@ -179,8 +221,45 @@ final class Copier {
                 output.write(at, block, count);
                 tally.addBytes(count);
             }
+            xattrs = copyXattrs(source, output::setXattr);
             preserve(attributes, output::change);
             output.publish();
+        }
+        verifyXattrs(target, xattrs);
+    }
+
+    /** Returns those that arrived. It comes before the mode is set, which may forbid it. */
+    private Map<String, byte[]> copyXattrs(Spot source, XattrTaker copy) throws CofferException {
+        var arrived = new HashMap<String, byte[]>();
+        try {
+            for (var xattr : source.xattrs().entrySet()) {
+                try {
+                    copy.set(xattr.getKey(), xattr.getValue());
+                    arrived.put(xattr.getKey(), xattr.getValue());
+                } catch (FsException e) {
+                    lostXattr(source, e);
+                }
+            }
+        } catch (FsException e) {
+            lostXattr(source, e);
+        }
+        return arrived;
+    }
+
+    /** Also for "no space", which is how a disk says that an attribute is too long for it. */
+    private void lostXattr(Spot source, FsException why) throws CofferException {
+        if (replacesOriginal) {
+            problems.add(
+                    source.label(),
+                    new FsException(why.errno(), "an extended attribute was left out: " + why.getMessage()));
+        } else {
+            lostXattrs.add(source.label(), why);
+        }
+    }
+
+    private void verifyXattrs(Spot target, Map<String, byte[]> written) throws FsException {
+        if (options.verify() && !Comparison.hasXattrs(target, written)) {
+            throw new FsException(Errno.IO, "an extended attribute reads back differently");
         }
     }
 
@@ -190,42 +269,20 @@ final class Copier {
             return false;
         }
         boolean file = attributes.kind() == Kind.FILE;
-        if (file && (attributes.size() != existing.size() || !isSameTime(attributes.modified(), existing.modified()))) {
+        if (file
+                && (attributes.size() != existing.size()
+                        || !DiskClocks.agree(attributes.modified(), existing.modified()))) {
             return false;
         }
         try {
-            return (file && !options.verify()) || hasSameContents(source, attributes.kind(), target);
+            if (file && !options.verify()) {
+                return true;
+            }
+            return comparison.sameContents(source, attributes.kind(), target)
+                    && (!file || Comparison.hasXattrs(target, source.xattrs()));
         } catch (FsException _) {
             // Copying again mends a damaged copy, and names a damaged original.
             return false;
-        }
-    }
-
-    /** Equal, or as equal as a disk can keep them whose clock is as coarse as the copy's time suggests. */
-    private static boolean isSameTime(Instant original, Instant copy) {
-        var apart = Duration.between(original, copy).abs();
-        long nanosInPeriod = Duration.ofSeconds(Math.floorMod(copy.getEpochSecond(), 2), copy.getNano())
-                .toNanos();
-        return apart.isZero()
-                || COARSE_CLOCKS.stream()
-                        .anyMatch(tick -> nanosInPeriod % tick.toNanos() == 0 && apart.compareTo(tick) < 0);
-    }
-
-    private boolean hasSameContents(Spot source, Kind kind, Spot target) throws FsException, CofferException {
-        if (kind == Kind.LINK) {
-            return source.readLink().equals(target.readLink());
-        }
-        try (var original = source.read();
-                var copy = target.read()) {
-            int count = BLOCK;
-            for (long at = 0; count == BLOCK; at += count) {
-                count = original.read(at, block);
-                if (!Arrays.equals(block, 0, count, otherBlock, 0, copy.read(at, otherBlock))) {
-                    return false;
-                }
-                tally.tellNowAndThen();
-            }
-            return true;
         }
     }
 

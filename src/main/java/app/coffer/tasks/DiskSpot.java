@@ -13,6 +13,7 @@ import app.coffer.storage.Change;
 import app.coffer.storage.Stat;
 import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
+import app.coffer.storage.Xattrs;
 import app.coffer.sync.ClientFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +32,18 @@ final class DiskSpot implements Spot {
     private static final int PRIVATE_FOLDER = 0700;
     private static final char REPLACEMENT = '\uFFFD';
 
+    /** The others grant rights, which whoever wrote a vault must not be able to do. */
+    private static final String USER_XATTRS = "user.";
+
     private final Path path;
     private final Path parent;
     private final String name;
     private final OffLimits offLimits;
     private final Os os;
+
+    private interface Maker {
+        void make(Path temporary) throws IOException;
+    }
 
     DiskSpot(Path path, OffLimits offLimits, Os os) throws FsException {
         this.os = os;
@@ -54,16 +63,27 @@ final class DiskSpot implements Spot {
 
     @Override
     public @Nullable Attributes attributes() throws FsException {
-        Stat stat;
+        var stat = stat();
+        return stat == null ? null : Attributes.of(stat, stat.kind(), stat.size(), stat.mode(), stat.links());
+    }
+
+    @Override
+    public @Nullable Version version() throws FsException {
+        var stat = stat();
+        return stat == null || !stat.identity().isUnique()
+                ? null
+                : new Version(stat.identity().device(), stat.identity().inode(), stat.size(), stat.modified());
+    }
+
+    private @Nullable Stat stat() throws FsException {
         try (var folder = StoredFolder.open(parent)) {
-            stat = folder.stat(name);
+            return folder.stat(name);
         } catch (FsException e) {
             if (e.is(Errno.NOT_FOUND)) {
                 return null;
             }
             throw e;
         }
-        return stat == null ? null : Attributes.of(stat, stat.kind(), stat.size(), stat.mode(), stat.links());
     }
 
     /** Whether a listed name that cannot be found again was garbled on its way to text. */
@@ -74,8 +94,7 @@ final class DiskSpot implements Spot {
     @Override
     public String ownName() throws FsException {
         try {
-            // Only macOS and Windows have disks that ignore case as a rule, and the question costs a call for each
-            // step.
+            // Only macOS and Windows have disks that ignore case as a rule, and asking is slow.
             return os == Os.LINUX
                     ? name
                     : String.valueOf(path.toRealPath(NOFOLLOW_LINKS).getFileName());
@@ -162,9 +181,26 @@ final class DiskSpot implements Spot {
 
     @Override
     public void createLink(String target) throws FsException {
+        try {
+            replaceWith(temporary -> Posix.createLink(temporary, target));
+        } catch (InvalidPathException _) {
+            throw new FsException(Errno.INVALID, "this system does not allow the link's target");
+        }
+    }
+
+    @Override
+    public void createHardLink(Spot file) throws FsException {
+        try {
+            replaceWith(temporary -> Files.createLink(temporary, ((DiskSpot) file).path));
+        } catch (UnsupportedOperationException _) {
+            throw new FsException(Errno.NOT_SUPPORTED);
+        }
+    }
+
+    private void replaceWith(Maker maker) throws FsException {
         var temporary = path.resolveSibling(temporaryName());
         try {
-            Posix.createLink(temporary, target);
+            maker.make(temporary);
             try {
                 Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
             } finally {
@@ -172,9 +208,33 @@ final class DiskSpot implements Spot {
             }
         } catch (IOException e) {
             throw FsException.of(e);
-        } catch (InvalidPathException _) {
-            throw new FsException(Errno.INVALID, "this system does not allow the link's target");
         }
+    }
+
+    @Override
+    public Map<String, byte[]> xattrs() throws FsException {
+        try (var folder = StoredFolder.open(parent)) {
+            return Spot.valuesOf(folder.xattrs(name), xattr -> xattr.startsWith(USER_XATTRS));
+        } catch (FsException e) {
+            if (e.is(Errno.NOT_SUPPORTED)) {
+                return Map.of();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void setXattr(String xattr, byte[] value) throws FsException {
+        try (var folder = StoredFolder.open(parent)) {
+            set(folder.xattrs(name), xattr, value);
+        }
+    }
+
+    private static void set(Xattrs xattrs, String xattr, byte[] value) throws FsException {
+        if (!xattr.startsWith(USER_XATTRS)) {
+            throw new FsException(Errno.NOT_SUPPORTED);
+        }
+        xattrs.set(xattr, value, Xattrs.Precondition.NONE);
     }
 
     @Override
@@ -217,6 +277,11 @@ final class DiskSpot implements Spot {
         @Override
         public void change(Change change) throws FsException {
             file.change(change);
+        }
+
+        @Override
+        public void setXattr(String xattr, byte[] value) throws FsException {
+            set(file.xattrs(), xattr, value);
         }
 
         @Override

@@ -66,4 +66,7 @@ public sealed interface JobEvent {
 
     /** Something was left out, and the job went on. It then fails at its end. */
     record Problem(String path, String why) implements JobEvent {}
+
+    /** Something that a person should know, and that fails nothing. */
+    record Remark(String text) implements JobEvent {}
 }

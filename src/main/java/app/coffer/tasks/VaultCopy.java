@@ -11,30 +11,25 @@ import app.coffer.fs.FileTree;
 import app.coffer.fs.Node;
 import app.coffer.fs.TreePath;
 import app.coffer.storage.Kind;
-import java.time.Duration;
 
 /** Copies everything from one vault into another, through memory alone, and reads each copy back. It resumes. */
 public final class VaultCopy {
-    /** FAT keeps times to two seconds. */
-    private static final Duration COARSEST_CLOCK = Duration.ofSeconds(2);
 
     private VaultCopy() {}
 
     public static void run(FileTree from, FileTree to, boolean measure, JobEvent.Listener listener)
             throws CofferException {
         try {
-            var source = VaultSpot.at(from, TreePath.parse(""));
-            var target = VaultSpot.at(to, TreePath.parse(""));
+            var source = VaultSpot.at(from, TreePath.ROOT);
+            var target = VaultSpot.at(to, TreePath.ROOT);
             requirePartOf(source, target);
-            var copier = new Copier(new Job.CopyOptions(true, true, false, measure), listener);
+            var copier = Copier.betweenVaults(measure, listener);
             copier.measure(source);
             copier.copyContents(source, target);
-            var problems = new Problems(listener);
-            XattrCopy.run(from, from.root(), to, to.root(), "", problems);
+            copier.copyOwnXattrs(source, target);
             // The old vault is about to be deleted.
             sync(to, to.root());
             copier.finish();
-            problems.failIfAny("given their extended attributes");
         } catch (FsException e) {
             throw CofferException.couldNot("copy the vault", e);
         } catch (CofferException e) {
@@ -59,7 +54,7 @@ public final class VaultCopy {
             if (was == null
                     || was.kind() != is.kind()
                     || switch (is.kind()) {
-                        case FILE -> is.modified().isAfter(was.modified().plus(COARSEST_CLOCK));
+                        case FILE -> is.modified().isAfter(was.modified().plus(DiskClocks.COARSEST));
                         case LINK -> !copy.readLink().equals(original.readLink());
                         default -> false;
                     }) {

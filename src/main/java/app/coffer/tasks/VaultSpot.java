@@ -11,8 +11,11 @@ import app.coffer.fs.Node;
 import app.coffer.fs.PathResolver;
 import app.coffer.fs.TreePath;
 import app.coffer.storage.Change;
+import app.coffer.storage.Special;
+import app.coffer.storage.Xattrs;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,10 @@ final class VaultSpot implements Spot {
     private final FileTree tree;
     private final TreePath path;
     private final Node parent;
+
+    private interface Maker {
+        void make(Name name) throws FsException;
+    }
 
     private VaultSpot(FileTree tree, TreePath path, Node parent) {
         this.tree = tree;
@@ -118,6 +125,11 @@ final class VaultSpot implements Spot {
             }
 
             @Override
+            public void setXattr(String name, byte[] value) throws FsException {
+                tree.xattrs(draft.handle().node()).set(name, value, Xattrs.Precondition.NONE);
+            }
+
+            @Override
             public void publish() throws FsException {
                 draft.publish(path.name(), true);
             }
@@ -136,18 +148,50 @@ final class VaultSpot implements Spot {
 
     @Override
     public void createLink(String target) throws FsException {
+        replaceWith(name -> tree.createLink(parent, name, target));
+    }
+
+    @Override
+    public void createHardLink(Spot file) throws FsException {
+        replaceWith(name -> tree.hardLink(((VaultSpot) file).node(), parent, name));
+    }
+
+    /** Replaces a file or link. */
+    void createSpecial(Special special) throws FsException {
+        replaceWith(name -> tree.createSpecial(parent, name, special, PRIVATE_FILE));
+    }
+
+    private void replaceWith(Maker maker) throws FsException {
         if (attributes() == null) {
-            tree.createLink(parent, path.name(), target);
+            maker.make(path.name());
             return;
         }
         var temporary = Name.of(".link-" + UUID.randomUUID());
-        tree.createLink(parent, temporary, target);
+        maker.make(temporary);
         try {
             tree.rename(parent, temporary, parent, path.name(), true);
         } catch (FsException e) {
             tree.remove(parent, temporary);
             throw e;
         }
+    }
+
+    @Override
+    public @Nullable Version version() throws FsException {
+        var attributes = attributes();
+        return attributes == null || attributes.inode() == 0
+                ? null
+                : new Version(0, attributes.inode(), attributes.size(), attributes.modified());
+    }
+
+    @Override
+    public Map<String, byte[]> xattrs() throws FsException {
+        return Spot.valuesOf(tree.xattrs(node()), _ -> true);
+    }
+
+    @Override
+    public void setXattr(String name, byte[] value) throws FsException {
+        tree.xattrs(node()).set(name, value, Xattrs.Precondition.NONE);
     }
 
     @Override
