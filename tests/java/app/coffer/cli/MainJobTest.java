@@ -128,7 +128,7 @@ class MainJobTest {
     }
 
     @Test
-    void aDaemonInTheForegroundLocksOnSigterm() throws Exception {
+    void aDaemonInTheForegroundLocksOnSigtermAndExits0() throws Exception {
         sandbox.vault("vault");
         var daemon = sandbox.background("exec coffer unlock vault drive --foreground --json >answer");
         await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> Files.size(sandbox.path("answer")) > 0);
@@ -140,6 +140,7 @@ class MainJobTest {
         daemon.destroy();
 
         assertThat(daemon.waitFor(Duration.ofMinutes(1))).isTrue();
+        assertThat(daemon.exitValue()).isZero();
         assertThat(Mounts.typeAt(sandbox.path("drive"))).isNull();
         assertThat(sandbox.coffer("cat", "vault", "open").expect(0).out()).isEqualTo("unsaved\n");
     }

@@ -129,8 +129,9 @@ public final class Daemon {
                 remarks.addAll(vault.keepJournal(runtime.journal(request.vault()), request.carefulWrites()));
             }
             // The record comes first, so that the mount is known even if this process is killed at once.
-            var drive = new Doors(environment, random, clock)
-                    .open(tree, request.name(), options, log, mountPoint -> record(request, mountPoint), remarks::add);
+            var drive = new Doors(
+                            environment, random, clock, log, mountPoint -> record(request, mountPoint), remarks::add)
+                    .open(tree, request.name(), options);
             remarks.addAll(drive.remarks());
             return new UnlockedVault(request.withDrive(options), vault, trash, shown, tree, drive, remarks);
         } catch (CofferException e) {
@@ -160,6 +161,7 @@ public final class Daemon {
     void backUp(BackupRequest request, Password password, JobEvent.Listener listener) throws CofferException {
         Hardening.apply();
         try (password;
+                var _ = runtime.claimBackup(request.destination());
                 var keys = ReverseFolder.read(request.folder()).unlock(password, random, clock)) {
             ReverseCopy.run(keys, request.destination(), request.view(), request.copy(), listener);
         } catch (FsException e) {

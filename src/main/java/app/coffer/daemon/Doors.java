@@ -1,5 +1,6 @@
 package app.coffer.daemon;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import app.coffer.failure.CofferException;
@@ -27,6 +28,7 @@ import app.coffer.vault.VaultFolders;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,70 +37,77 @@ final class Doors {
     private final Environment environment;
     private final SecureRandom random;
     private final Clock clock;
+    private final Log log;
+    private final BeforeMount beforeMount;
+    private final Consumer<String> remarks;
 
     /** Hears where the drive will appear, before it does. */
     interface BeforeMount {
         void accept(@Nullable Path mountPoint) throws CofferException;
     }
 
-    Doors(Environment environment, SecureRandom random, Clock clock) {
+    /** @param remarks hears how the drive differs from what was asked for */
+    Doors(
+            Environment environment,
+            SecureRandom random,
+            Clock clock,
+            Log log,
+            BeforeMount beforeMount,
+            Consumer<String> remarks) {
         this.environment = environment;
         this.random = random;
         this.clock = clock;
+        this.log = log;
+        this.beforeMount = beforeMount;
+        this.remarks = remarks;
     }
 
-    /** @param remarks hears how the drive differs from what was asked for */
-    Drive open(
-            FileTree tree,
-            String name,
-            DriveOptions options,
-            Log log,
-            BeforeMount beforeMount,
-            Consumer<String> remarks)
-            throws CofferException {
-        if (options.via() == Via.WEBDAV) {
-            return webDav(tree, name, options, log, beforeMount, remarks);
-        }
-        try {
-            return fuse(tree, name, options, log, beforeMount);
-        } catch (CofferException e) {
-            if (options.via() != Via.AUTO || e.reason() != Reason.NO_DOOR) {
-                throw e;
+    /** Takes the first door that this machine has. */
+    Drive open(FileTree tree, String name, DriveOptions options) throws CofferException {
+        CofferException missing = null;
+        for (var door : candidates(options.via())) {
+            if (door == Via.WEBDAV && missing != null) {
+                remarks.accept(missing.getMessage() + " For now, the drive goes through WebDAV.");
             }
-            remarks.accept(e.getMessage() + " For now, the drive goes through WebDAV.");
-            return webDav(tree, name, options, log, beforeMount, remarks);
-        }
-    }
-
-    private Drive fuse(FileTree tree, String name, DriveOptions options, Log log, BeforeMount beforeMount)
-            throws CofferException {
-        var mountPoint = mountPoint(name, options);
-        if (options.via() == Via.NATIVE || (options.via() == Via.AUTO && Libc.isAvailable())) {
             try {
-                NativeDrive.requireAvailable();
-                beforeMount.accept(mountPoint);
-                return NativeDrive.mount(tree, mountPoint, options, log);
+                return switch (door) {
+                    case NATIVE -> nativeDrive(tree, mountPoint(name, options), options);
+                    case FUSE -> fuseDrive(tree, name, options);
+                    case WEBDAV, AUTO -> webDavDrive(tree, name, options);
+                };
             } catch (CofferException e) {
-                // As root, libfuse mounts without fusermount.
-                if (options.via() == Via.NATIVE || e.reason() != Reason.NO_DOOR) {
+                if (e.reason() != Reason.NO_DOOR) {
                     throw e;
                 }
+                missing = e;
             }
         }
+        throw requireNonNull(missing);
+    }
+
+    /** Libfuse is worth a try where the native door fails: as root, it mounts without fusermount. */
+    private static List<Via> candidates(Via asked) {
+        if (asked != Via.AUTO) {
+            return List.of(asked);
+        }
+        return Libc.isAvailable() ? List.of(Via.NATIVE, Via.FUSE, Via.WEBDAV) : List.of(Via.FUSE, Via.WEBDAV);
+    }
+
+    private Drive nativeDrive(FileTree tree, Path mountPoint, DriveOptions options) throws CofferException {
+        NativeDrive.requireAvailable();
+        beforeMount.accept(mountPoint);
+        return NativeDrive.mount(tree, mountPoint, options, log);
+    }
+
+    private Drive fuseDrive(FileTree tree, String name, DriveOptions options) throws CofferException {
+        var mountPoint = mountPoint(name, options);
         var drive = FuseDrive.prepare(tree, mountPoint, clock, log);
         beforeMount.accept(mountPoint);
         drive.mount(name, options);
         return drive;
     }
 
-    private Drive webDav(
-            FileTree tree,
-            String name,
-            DriveOptions options,
-            Log log,
-            BeforeMount beforeMount,
-            Consumer<String> remarks)
-            throws CofferException {
+    private Drive webDavDrive(FileTree tree, String name, DriveOptions options) throws CofferException {
         // Only on macOS is it a mount of our own; elsewhere the system says where the drive went.
         boolean attaches = !options.webDav().serveOnly();
         var folder = attaches && environment.os() == Os.MACOS ? mountPoint(name, options) : null;

@@ -22,12 +22,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Serves an unlocked vault until something locks it: a client, the {@link AutoLocker}, a signal, or an unmount from outside. */
 final class Session {
     private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
     private static final Duration TOUCH_INTERVAL = Duration.ofHours(1);
+
+    /** For the serving thread, to print why the last changes could not be written. */
+    private static final Duration TIME_TO_REPORT = Duration.ofSeconds(1);
 
     private final UnlockRequest request;
     private final UnlockedVault vault;
@@ -63,16 +67,17 @@ final class Session {
 
     /** Returns once the vault is locked. If nobody hears of the unlock, it is undone. */
     void serve(Daemon.Announcer announcer) throws CofferException {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> lockQuietly(true), "shutdown"));
+        var serving = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> lockOnSignal(serving), "shutdown"));
         socket.start(this::respond);
-        var _ = vault.drive().ended().thenRunAsync(() -> lockQuietly(true), timer);
+        var _ = vault.drive().ended().thenRunAsync(this::forceLock, timer);
         autoLocker.follow(request.autoLock());
         every(IDLE_CHECK, autoLocker::tick);
         every(TOUCH_INTERVAL, this::touch);
         try {
             announcer.announce(vault.status(autoLocker.remarks()));
         } catch (IOException _) {
-            lockQuietly(true);
+            forceLock();
         }
         over.join();
         synchronized (this) {
@@ -123,9 +128,26 @@ final class Session {
                                 .put("pid", ProcessHandle.current().pid())));
     }
 
-    private void lockQuietly(boolean force) {
+    /** A signal is a way to lock, so the exit code tells how that went, where the JVM's would name the signal. */
+    private void lockOnSignal(Thread serving) {
+        CofferException failure;
+        synchronized (this) {
+            boolean signalled = !locked && serving.isAlive();
+            forceLock();
+            if (!signalled) {
+                return;
+            }
+            failure = closeFailure;
+        }
+        if (failure != null) {
+            LockSupport.parkNanos(TIME_TO_REPORT.toNanos());
+        }
+        Runtime.getRuntime().halt(failure == null ? 0 : failure.reason().exitCode());
+    }
+
+    private void forceLock() {
         try {
-            lock(force);
+            lock(true);
         } catch (CofferException _) {
             // Only a lock that is not forced can be refused.
         }
