@@ -2,6 +2,7 @@ package app.coffer.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import app.coffer.control.RuntimeFolder;
 import app.coffer.testing.Cryptomator;
 import app.coffer.testing.Sandbox;
 import app.coffer.testing.Trees;
@@ -66,5 +67,57 @@ class BackupCommandsTest {
 
         assertThat(second.out()).isEmpty();
         assertThat(Cryptomator.describe(sandbox.path("copy"))).isEqualTo(source);
+    }
+
+    @Test
+    void aFileThatCannotBeReadFailsInTheViewAndKeepsItsEarlierCopy() throws Exception {
+        var copied = sandbox.shell("""
+                mkdir plain; echo old >plain/closed; echo open >plain/open
+                coffer reverse init plain --kdf-cost 10 2>/dev/null
+                coffer reverse copy plain copy --quiet
+                echo newer >plain/closed; chmod 0 plain/closed
+                as_user='setpriv --bounding-set -dac_override,-dac_read_search'
+                $as_user coffer reverse mount plain view >/dev/null 2>&1
+                if cp -r view taken 2>errors; then exit 9; fi
+                $as_user coffer reverse copy plain copy --delete --quiet
+                """).expect(1);
+        assertThat(copied.err().lines())
+                .containsExactly(
+                        "coffer: " + sandbox.path("plain/closed") + ": permission denied",
+                        "coffer: 1 entry could not be copied; everything else was.");
+        assertThat(Files.readString(sandbox.path("errors"))).hasLineCount(1).contains("Permission denied");
+        assertThat(sandbox.coffer("cat", "copy", "closed").expect(0).out()).isEqualTo("old\n");
+    }
+
+    @Test
+    void aViewOverWebDavCanBeCarriedOffAndTakesNoChange() throws Exception {
+        Trees.writeSample(sandbox.path("plain"));
+        var source = Trees.describe(sandbox.path("plain"));
+        sandbox.coffer("reverse", "init", "plain", "--kdf-cost", "10").expect(0);
+        var view = sandbox.coffer("reverse", "mount", "plain", "view", "--via", "webdav", "--json")
+                .expect(0)
+                .json();
+        sandbox.variables().put("RCLONE_WEBDAV_URL", view.text("url"));
+        sandbox.variables().put("RCLONE_WEBDAV_USER", view.text("user"));
+        sandbox.variables().put("SECRET", view.text("password"));
+        sandbox.shell("""
+                export RCLONE_WEBDAV_PASS=$(rclone obscure - <<<"$SECRET")
+                rclone copy :webdav: copy
+                if rclone deletefile --retries 1 :webdav:vault.cryptomator; then exit 1; fi
+                """).expect(0);
+        assertThat(Cryptomator.describe(sandbox.path("copy"))).isEqualTo(source);
+    }
+
+    @Test
+    void aSecondBackupToOnePlaceIsRefusedWhileTheFirstRuns() throws Exception {
+        sandbox.shell("mkdir plain; touch plain/file; coffer reverse init plain --kdf-cost 10")
+                .expect(0);
+        try (var _ = RuntimeFolder.of(sandbox.environment()).claimBackup(sandbox.path("copy"))) {
+            assertThat(sandbox.coffer("reverse", "copy", "plain", "copy")
+                            .expect(5)
+                            .err())
+                    .contains("Another backup");
+        }
+        assertThat(sandbox.path("copy")).doesNotExist();
     }
 }

@@ -146,6 +146,21 @@ class CommandLineTest {
     }
 
     @Test
+    void anInterruptedImportSaysHowToGoOnAndLeavesNoPartOfAFile() throws Exception {
+        var vault = sandbox.vault("vault");
+        var before = Trees.describe(vault);
+        var interrupted = sandbox.shell("""
+                truncate -s 10G endless
+                coffer import vault endless &
+                until find vault -name '.~coffer-*' | grep -q .; do sleep 0.05; done
+                kill $!
+                wait $! || true
+                """).expect(0);
+        assertThat(interrupted.err()).contains("Interrupted.", "with --update goes on");
+        assertThat(Trees.describe(vault)).isEqualTo(before);
+    }
+
+    @Test
     void withoutADisplayItSaysSoAndEveryCommandsHelpHasAnExample() throws Exception {
         var bare = sandbox.coffer();
         assertThat(bare.err()).contains("no display");

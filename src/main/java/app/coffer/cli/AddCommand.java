@@ -3,16 +3,16 @@ package app.coffer.cli;
 import app.coffer.failure.CofferException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "add",
         description = "Add an existing vault to the list, or rename one.",
         footer = "%nExample: coffer add ~/Dropbox/Photos --name Family")
 final class AddCommand implements Subcommand {
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Option(names = "--name", paramLabel = "NAME", description = "Its name in the list (default: the folder's).")
     @Nullable
@@ -20,7 +20,7 @@ final class AddCommand implements Subcommand {
 
     @Override
     public int run(Context context) throws CofferException {
-        var entry = context.vaults().add(context.vaults().find(vault).path(), name);
+        var entry = context.vaults().add(vault.find(context).path(), name);
         VaultReport.of(entry, context.drives())
                 .print(context, entry.path() + " is in the list as " + entry.name() + ".");
         return 0;

@@ -3,9 +3,11 @@ package app.coffer.cli;
 import app.coffer.app.Drives;
 import app.coffer.app.Jobs;
 import app.coffer.app.Keys;
+import app.coffer.app.VaultEntry;
 import app.coffer.app.Vaults;
 import app.coffer.control.RuntimeFolder;
 import app.coffer.daemon.Daemon;
+import app.coffer.failure.CofferException;
 import app.coffer.platform.Environment;
 
 /** What every command works with. */
@@ -18,4 +20,8 @@ record Context(
         Keys keys,
         Daemon daemon,
         RuntimeFolder runtime,
-        boolean json) {}
+        boolean json) {
+    boolean isListed(VaultEntry entry) throws CofferException {
+        return vaults.all().stream().anyMatch(listed -> listed.path().equals(entry.path()));
+    }
+}

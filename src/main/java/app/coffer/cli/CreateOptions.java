@@ -5,10 +5,10 @@ import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
 import app.coffer.format.Configuration;
 import app.coffer.format.Kdf;
-import app.coffer.format.KeyFile;
 import app.coffer.vault.SecondFactors;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How a vault is made. */
@@ -31,25 +31,15 @@ final class CreateOptions {
                     "A new vault's key derivation: ${COMPLETION-CANDIDATES}. Only Coffer opens any but the first, the default.")
     Kdf.Function function = Kdf.Function.DEFAULT;
 
-    @Option(
-            names = "--kdf-cost",
-            paramLabel = "N",
-            description = "For a new vault, the key derivation's cost as a power of two: 10 to 20 (default: 16).")
-    int kdfCost = KeyFile.DEFAULT_COST;
-
-    @Option(
-            names = "--new-password-file",
-            paramLabel = "FILE",
-            description = "Read a new vault's password from FILE, before any other source.")
-    @Nullable
-    String newPasswordFile;
+    @Mixin
+    FirstPasswordOptions first = new FirstPasswordOptions();
 
     @Option(names = "--new-key-file", paramLabel = "FILE", description = NewKeyOptions.KEY_FILE_HELP)
     @Nullable
     Path newKeyFile;
 
     Kdf kdf() throws CofferException {
-        return function.at(kdfCost);
+        return function.at(first.kdfCost);
     }
 
     Configuration configuration() {
@@ -61,7 +51,7 @@ final class CreateOptions {
             throws CofferException {
         kdf();
         context.vaults().checkNew(folder, name);
-        var password = passwords.first(context.environment(), newPasswordFile);
+        var password = first.read(context, passwords);
         if (newKeyFile != null) {
             return NewKeyOptions.withNewKeyFile(context, folder, password, newKeyFile);
         }

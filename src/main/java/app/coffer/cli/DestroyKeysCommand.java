@@ -10,8 +10,8 @@ import app.coffer.vault.VaultFolders;
 import java.io.IOException;
 import java.text.Normalizer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "destroy-keys",
@@ -22,15 +22,15 @@ final class DestroyKeysCommand implements Subcommand {
 
     private static final int LONGEST_ANSWER = 1024;
 
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Option(names = "--yes", description = "Do not ask for the vault's name first.")
     boolean yes;
 
     @Override
     public int run(Context context) throws CofferException {
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         var terminal = context.terminal();
         if (!VaultFolders.isVault(entry.path())) {
             LockedVault.requireVault(entry.path());

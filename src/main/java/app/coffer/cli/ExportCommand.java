@@ -47,6 +47,6 @@ final class ExportCommand implements Subcommand {
                     folder + " lies in the vault folder " + vault
                             + ", where nothing may lie unencrypted. Choose another.");
         }
-        return flags.run(context, job, options -> new Job.Export(source, folder, options.withSalvage(salvage)));
+        return flags.run(context, job, "", options -> new Job.Export(source, folder, options.withSalvage(salvage)));
     }
 }

@@ -1,8 +1,11 @@
 package app.coffer.cli;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.tasks.Job;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -39,6 +42,15 @@ final class ImportCommand implements Subcommand {
         }
         var from = sources.stream().map(Job.Source::of).toList();
         var target = Subcommand.treePath(to);
-        return flags.run(context, job, options -> new Job.Import(from, target, options));
+        // As with cp, the same command would copy into the folder that the first one made.
+        boolean mayMakeFolder = !target.isRoot()
+                && from.size() == 1
+                && !from.getFirst().contentsOnly()
+                && Files.isDirectory(from.getFirst().path(), NOFOLLOW_LINKS);
+        var caveat = mayMakeFolder
+                ? " If this copy made the folder " + target + ", give "
+                        + from.getFirst().path() + "/. as the source."
+                : "";
+        return flags.run(context, job, caveat, options -> new Job.Import(from, target, options));
     }
 }

@@ -3,44 +3,39 @@ package app.coffer.cli;
 import app.coffer.app.VaultEntry;
 import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
-import app.coffer.failure.Reason;
 import app.coffer.tasks.Job;
 import app.coffer.tasks.JobEvent;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 /** The vault of a command that runs a job, and how to open it if it is locked. */
 final class JobOptions {
-    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(3);
 
-    @Parameters(index = "0", paramLabel = "VAULT", description = Subcommand.VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Mixin
     KeyOptions keys = new KeyOptions();
 
-    private volatile boolean cancelled;
-    private @Nullable OnSignal onSignal;
+    /** Set by a command whose work can be resumed. */
+    @Nullable
+    String resumeAdvice;
 
-    /** Names each problem on standard error, and passes the other events on. */
+    private @Nullable Interruption interruption;
+
+    /** Prints problems and remarks on standard error, and passes every event on. */
     void run(Context context, Job job, JobEvent.Listener listener) throws CofferException {
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         try {
-            context.jobs().run(entry.path(), keys.keyFile(), () -> password(context, entry), job, event -> {
-                if (cancelled) {
-                    throw new CofferException(Reason.CANCELLED, "Cancelled.");
-                }
-                if (event instanceof JobEvent.Problem problem) {
-                    context.terminal().error(problem.path() + ": " + problem.why());
-                }
+            context.jobs().run(entry.path(), keys.masterkey(), () -> password(context, entry), job, event -> {
+                interruption(context).check();
+                context.terminal().tell(event);
                 listener.accept(event);
             });
         } finally {
             context.terminal().clearProgress();
-            if (onSignal != null) {
-                onSignal.close();
+            if (interruption != null) {
+                interruption.close();
             }
         }
     }
@@ -48,7 +43,15 @@ final class JobOptions {
     /** From here on the job runs in this process, which must not end in the middle of a file. */
     private Password password(Context context, VaultEntry entry) throws CofferException {
         var password = keys.password(context, entry);
-        onSignal = new OnSignal(() -> cancelled = true, CLEAN_UP_LIMIT);
+        interruption(context).check();
         return password;
+    }
+
+    /** Made only once the work has begun, so that Ctrl-C at a prompt ends the command at once. */
+    private Interruption interruption(Context context) {
+        if (interruption == null) {
+            interruption = new Interruption(context.terminal(), resumeAdvice);
+        }
+        return interruption;
     }
 }

@@ -46,8 +46,8 @@ final class KeyCommand implements Subcommand {
             description = "List a vault's passwords by label, and old backups of its key file.",
             footer = "%nExample: coffer key list Family")
     static final class Listing implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         /** Taken and not used, so that a script can give every key command the same flags. */
         @Mixin
@@ -55,7 +55,7 @@ final class KeyCommand implements Subcommand {
 
         @Override
         public int run(Context context) throws CofferException {
-            var folder = context.vaults().find(vault).path();
+            var folder = vault.find(context).path();
             if (!VaultFolders.isVault(folder)) {
                 LockedVault.requireVault(folder);
             }
@@ -114,8 +114,8 @@ final class KeyCommand implements Subcommand {
             description = "Add a password, given one that the vault has.",
             footer = "%nExample: coffer key add Family --label Sam")
     static final class Add implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         @Option(
                 names = "--label",
@@ -133,8 +133,8 @@ final class KeyCommand implements Subcommand {
         @Override
         public int run(Context context) throws CofferException {
             next.check();
-            var entry = context.vaults().find(vault);
-            context.keys().ring(entry.path(), keys.keyFile()).checkLabel(label);
+            var entry = vault.find(context);
+            context.keys().ring(entry.path(), keys.masterkey()).checkLabel(label);
             try (var old = keys.checkedPassword(context, entry);
                     var fresh = next.read(context, entry.path(), old, keys.neededSecondFactor(entry, old))) {
                 context.keys().add(entry.path(), old, label, fresh);
@@ -152,8 +152,8 @@ final class KeyCommand implements Subcommand {
             description = "Remove a password or an old backup, given any password of the vault.",
             footer = "%nExample: coffer key remove Family Sam")
     static final class Remove implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         @Parameters(index = "1", paramLabel = "LABEL", description = "As 'coffer key list' shows it.")
         String label = "";
@@ -163,10 +163,10 @@ final class KeyCommand implements Subcommand {
 
         @Override
         public int run(Context context) throws CofferException {
-            var entry = context.vaults().find(vault);
-            LockedVault.read(entry.path(), keys.keyFile());
+            var entry = vault.find(context);
+            LockedVault.read(entry.path(), keys.masterkey());
             try (var password = keys.password(context, entry)) {
-                context.keys().remove(entry.path(), keys.keyFile(), password, label);
+                context.keys().remove(entry.path(), keys.masterkey(), password, label);
             }
             done(context, entry, "Removed " + label + " from " + entry.name() + ".");
             if (LockedVault.isCofferOnly(entry.path())) {
@@ -183,15 +183,15 @@ final class KeyCommand implements Subcommand {
             description = "Save a password in the system's keychain.",
             footer = "%nExample: coffer key remember Taxes")
     static final class Remember implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         @Mixin
         KeyOptions keys = new KeyOptions();
 
         @Override
         public int run(Context context) throws CofferException {
-            var entry = context.vaults().find(vault);
+            var entry = vault.find(context);
             try (var password = keys.checkedPassword(context, entry)) {
                 context.keys().saved().save(entry.path(), password, keys.neededSecondFactor(entry, password));
             }
@@ -208,12 +208,12 @@ final class KeyCommand implements Subcommand {
             description = "Remove a password from the system's keychain.",
             footer = "%nExample: coffer key forget Taxes")
     static final class Forget implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         @Override
         public int run(Context context) throws CofferException {
-            var entry = context.vaults().find(vault);
+            var entry = vault.find(context);
             context.keys().saved().forget(entry.path());
             done(context, entry, "The keychain has no password for " + entry.name() + ".");
             return 0;
@@ -226,8 +226,8 @@ final class KeyCommand implements Subcommand {
                     "Let ten wrong passwords in a row, typed on this computer, destroy the keys. It takes the recovery key.",
             footer = "%nExample: coffer key self-destruct Diary --recovery-key-file key.txt")
     static final class SelfDestruct implements Subcommand {
-        @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-        String vault = "";
+        @Mixin
+        VaultParameter vault = new VaultParameter();
 
         @Option(names = "--off", description = "Turn it off.")
         boolean off;
@@ -237,7 +237,7 @@ final class KeyCommand implements Subcommand {
 
         @Override
         public int run(Context context) throws CofferException {
-            var entry = context.vaults().find(vault);
+            var entry = vault.find(context);
             LockedVault.requireVault(entry.path());
             if (off) {
                 context.keys().guesses().disarm(entry.path());

@@ -28,7 +28,7 @@ final class KeyOptions {
     Path masterkey;
 
     @Nullable
-    Path keyFile() {
+    Path masterkey() {
         return masterkey == null ? null : masterkey.toAbsolutePath();
     }
 
@@ -38,7 +38,7 @@ final class KeyOptions {
         if (given != null) {
             return SecondFactors.join(given, passwords.secondFactor());
         }
-        var vault = LockedVault.readForRepair(entry.path(), keyFile());
+        var vault = LockedVault.readForRepair(entry.path(), masterkey());
         var saved = fromKeychain(context, entry, vault);
         return saved != null ? saved : typed(context, entry, vault);
     }
@@ -51,7 +51,7 @@ final class KeyOptions {
                 return drives.unlock(request, password);
             }
         }
-        var vault = LockedVault.readForRepair(entry.path(), keyFile());
+        var vault = LockedVault.readForRepair(entry.path(), masterkey());
         try (var saved = saved(context, entry)) {
             if (saved != null) {
                 return drives.unlock(request, saved);
@@ -75,7 +75,7 @@ final class KeyOptions {
 
     /** Like {@link #password}, but known to be right, so that nothing more is asked for in vain. */
     Password checkedPassword(Context context, VaultEntry entry) throws CofferException {
-        var vault = LockedVault.read(entry.path(), keyFile());
+        var vault = LockedVault.read(entry.path(), masterkey());
         var password = password(context, entry);
         try {
             if (passwords.isGiven(context.environment())) {
@@ -92,7 +92,7 @@ final class KeyOptions {
     @Nullable
     Path neededSecondFactor(VaultEntry entry, Password password) throws CofferException {
         return password.hasSecondFactor()
-                        && LockedVault.read(entry.path(), keyFile()).needsSecondFactor(password)
+                        && LockedVault.read(entry.path(), masterkey()).needsSecondFactor(password)
                 ? passwords.secondFactor()
                 : null;
     }

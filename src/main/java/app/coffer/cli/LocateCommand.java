@@ -30,10 +30,10 @@ final class LocateCommand implements Subcommand {
     }
 
     /** Prints one of each pair of paths, or both as JSON. */
-    static int print(Context context, JobOptions vault, Job job, boolean cleartext) throws CofferException {
-        var folder = context.vaults().find(vault.vault).path();
+    static int print(Context context, JobOptions options, Job job, boolean cleartext) throws CofferException {
+        var folder = options.vault.find(context).path();
         var pairs = new ArrayList<JsonObject>();
-        vault.run(context, job, event -> {
+        options.run(context, job, event -> {
             if (event instanceof JobEvent.Located(var path, var storedPath)) {
                 var stored = folder.resolve(storedPath).toString();
                 if (context.json()) {

@@ -54,13 +54,7 @@ final class PasswordOptions {
         return typedTwice();
     }
 
-    /** For a new vault, which has no other password that the usual sources could mean. */
-    Password first(Environment environment, @Nullable String newPasswordFile) throws CofferException {
-        var given = newPasswordFile != null ? fromFile(newPasswordFile) : given(environment);
-        return given != null ? given : typedTwice();
-    }
-
-    private static Password typedTwice() throws CofferException {
+    static Password typedTwice() throws CofferException {
         var first = prompt("New password: ");
         try (var second = prompt("The same again: ")) {
             if (!first.sameAs(second)) {

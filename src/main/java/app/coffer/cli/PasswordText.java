@@ -8,12 +8,14 @@ import app.coffer.failure.Reason;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The password in a file, or in a program's output: its first line. */
 final class PasswordText {
     static final int MAX_BYTES = 64 * 1024;
+    private static final char MARK = '\uFEFF';
 
     private PasswordText() {}
 
@@ -23,8 +25,7 @@ final class PasswordText {
             if (line.length > MAX_BYTES) {
                 throw new CofferException(Reason.USAGE, "The first line of " + source + " is too long for a password.");
             }
-            boolean utf16 = line.length >= 2 && line[0] < 0 && (line[0] ^ line[1]) == 1 && (line[0] | 1) == -1;
-            var text = (utf16 ? StandardCharsets.UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(line));
+            var text = charsetOf(line).newDecoder().decode(ByteBuffer.wrap(line));
             var password = Password.of(withoutMarks(text));
             Arrays.fill(text.array(), '\0');
             return password;
@@ -36,8 +37,14 @@ final class PasswordText {
         }
     }
 
+    /** UTF-16 if the text starts with its byte-order mark, either way round. */
+    static Charset charsetOf(byte[] text) {
+        char start = text.length < Character.BYTES ? 0 : ByteBuffer.wrap(text).getChar();
+        return start == MARK || start == Character.reverseBytes(MARK) ? StandardCharsets.UTF_16 : UTF_8;
+    }
+
     private static CharBuffer withoutMarks(CharBuffer text) {
-        int start = !text.isEmpty() && text.charAt(0) == '\uFEFF' ? 1 : 0;
+        int start = !text.isEmpty() && text.charAt(0) == MARK ? 1 : 0;
         int end = text.length();
         for (char ending : new char[] {'\n', '\r'}) {
             end -= end > start && text.charAt(end - 1) == ending ? 1 : 0;

@@ -1,18 +1,18 @@
 package app.coffer.cli;
 
 import app.coffer.failure.CofferException;
+import app.coffer.vault.ReverseFolder;
 import app.coffer.vault.StoredKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "recover",
         description = "Set a new password with the recovery key, even if the key and configuration files are gone.",
         footer = "%nExample: coffer recover Taxes --recovery-key-file key.txt")
 final class RecoverCommand implements Subcommand {
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Mixin
     RecoveryKeyOptions recovery = new RecoveryKeyOptions();
@@ -23,7 +23,7 @@ final class RecoverCommand implements Subcommand {
     @Override
     public int run(Context context) throws CofferException {
         next.check();
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         try (var keys = recovery.read(context, entry.path());
                 var fresh = next.read(context, entry.path(), null, null)) {
             var remarks = context.keys().recover(entry.path(), keys, fresh);
@@ -37,6 +37,10 @@ final class RecoverCommand implements Subcommand {
                         .count()
                 > 1) {
             context.terminal().say("Its further passwords still work too; 'coffer key list' shows them.");
+        }
+        if (!ReverseFolder.isKeys(entry.path()) && !context.isListed(entry)) {
+            context.terminal()
+                    .say("It is not in the list of vaults here; 'coffer add " + entry.path() + "' puts it there.");
         }
         return 0;
     }

@@ -5,7 +5,6 @@ import app.coffer.json.JsonObject;
 import app.coffer.vault.LockedVault;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "recovery-key",
@@ -15,18 +14,18 @@ final class RecoveryKeyCommand implements Subcommand {
     static final String ADVICE =
             "Whoever has this key can open the vault, whatever its password becomes. Keep it on paper, away from the vault.";
 
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Mixin
     KeyOptions keys = new KeyOptions();
 
     @Override
     public int run(Context context) throws CofferException {
-        var entry = context.vaults().find(vault);
-        LockedVault.read(entry.path(), keys.keyFile());
+        var entry = vault.find(context);
+        LockedVault.read(entry.path(), keys.masterkey());
         try (var password = keys.password(context, entry)) {
-            var key = context.keys().ring(entry.path(), keys.keyFile()).recoveryKey(password);
+            var key = context.keys().ring(entry.path(), keys.masterkey()).recoveryKey(password);
             if (context.json()) {
                 context.terminal()
                         .json(new JsonObject().put("vault", entry.path()).put("recoveryKey", key));

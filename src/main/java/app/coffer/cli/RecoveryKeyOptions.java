@@ -1,13 +1,10 @@
 package app.coffer.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import app.coffer.crypto.MasterKeys;
 import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.platform.Terminals;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -38,8 +35,7 @@ final class RecoveryKeyOptions {
     MasterKeys read(Context context, Path vault) throws CofferException {
         try {
             var bytes = bytes();
-            boolean utf16 = bytes.length >= 2 && (bytes[0] | 1) == -1 && (bytes[0] ^ bytes[1]) == 1;
-            var text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+            var text = new String(bytes, PasswordText.charsetOf(bytes));
             Arrays.fill(bytes, (byte) 0);
             return context.keys().readRecoveryKey(vault, text, wordList, context.environment());
         } catch (IOException e) {

@@ -3,9 +3,7 @@ package app.coffer.cli;
 import app.coffer.app.Vaults;
 import app.coffer.crypto.CipherCombo;
 import app.coffer.failure.CofferException;
-import app.coffer.failure.Reason;
 import app.coffer.tasks.JobEvent;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,10 +15,9 @@ import picocli.CommandLine.Parameters;
         description = "Copy a vault into a new one with fresh master keys, and verify it. Run it again to resume.",
         footer = "%nExample: coffer rekey Taxes ~/Dropbox/Taxes-new")
 final class RekeyCommand implements Subcommand {
-    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(3);
 
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Parameters(index = "1", paramLabel = "NEW_VAULT", description = "A new or empty folder.")
     String newVault = "";
@@ -41,13 +38,12 @@ final class RekeyCommand implements Subcommand {
     @Mixin
     NewKeyOptions next = new NewKeyOptions();
 
-    private volatile boolean cancelled;
     private long files;
 
     @Override
     public int run(Context context) throws CofferException {
         next.check();
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         var target = Vaults.folderAt(newVault);
         var terminal = context.terminal();
         if (context.keys().checkRekey(entry.path(), target)) {
@@ -56,14 +52,11 @@ final class RekeyCommand implements Subcommand {
         var bar = new ProgressBar(terminal, true);
         try (var old = keys.checkedPassword(context, entry);
                 var fresh = next.read(context, target, old, keys.neededSecondFactor(entry, old));
-                var _ = new OnSignal(() -> cancelled = true, CLEAN_UP_LIMIT)) {
-            context.keys().rekey(entry.path(), keys.keyFile(), old, target, fresh, cipher, bar.isShown(), event -> {
-                if (cancelled) {
-                    throw new CofferException(Reason.CANCELLED, "Cancelled. The same command goes on from here.");
-                }
-                if (event instanceof JobEvent.Problem problem) {
-                    terminal.error(problem.path() + ": " + problem.why());
-                } else if (event instanceof JobEvent.Progress progress) {
+                var interruption = new Interruption(terminal, "The same command goes on from here.")) {
+            context.keys().rekey(entry.path(), keys.masterkey(), old, target, fresh, cipher, bar.isShown(), event -> {
+                interruption.check();
+                terminal.tell(event);
+                if (event instanceof JobEvent.Progress progress) {
                     files = progress.files();
                     bar.show(progress);
                 }
@@ -71,7 +64,7 @@ final class RekeyCommand implements Subcommand {
             new VaultReport(context.vaults().add(target, null), null)
                     .print(
                             context,
-                            "Copied and verified " + ProgressLine.files(files) + " in " + target
+                            "Copied and verified " + Amounts.files(files) + " in " + target
                                     + ", under new master keys.");
             NewKeyOptions.explain(context, target, fresh.keyFile() != null);
         }

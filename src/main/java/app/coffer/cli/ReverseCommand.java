@@ -8,7 +8,6 @@ import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.format.Kdf;
-import app.coffer.format.KeyFile;
 import app.coffer.fs.reverse.ReverseOptions;
 import app.coffer.json.JsonObject;
 import app.coffer.mount.DriveOptions;
@@ -22,10 +21,8 @@ import app.coffer.vault.SecondFactors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -93,18 +90,8 @@ final class ReverseCommand implements Subcommand {
         @Parameters(index = "0", paramLabel = "FOLDER", description = FOLDER_HELP)
         Path given = Path.of("");
 
-        @Option(
-                names = "--kdf-cost",
-                paramLabel = "N",
-                description = "scrypt's cost as a power of two: 10 to 20 (default: 16).")
-        int kdfCost = KeyFile.DEFAULT_COST;
-
-        @Option(
-                names = "--new-password-file",
-                paramLabel = "FILE",
-                description = "Read the password from FILE, before any other source.")
-        @Nullable
-        String newPasswordFile;
+        @Mixin
+        FirstPasswordOptions first = new FirstPasswordOptions();
 
         @Mixin
         PasswordOptions passwords = new PasswordOptions();
@@ -112,10 +99,9 @@ final class ReverseCommand implements Subcommand {
         @Override
         public int run(Context context) throws CofferException {
             var folder = RealPaths.of(given);
-            var kdf = Kdf.scrypt(kdfCost);
+            var kdf = Kdf.scrypt(first.kdfCost);
             ReverseFolder.checkNew(folder);
-            try (var password = SecondFactors.join(
-                    passwords.first(context.environment(), newPasswordFile), passwords.secondFactor())) {
+            try (var password = SecondFactors.join(first.read(context, passwords), passwords.secondFactor())) {
                 context.vaults().prepareReverse(folder, password, kdf);
             }
             var keys = ReverseFolder.keysOf(folder);
@@ -173,19 +159,13 @@ final class ReverseCommand implements Subcommand {
                     null,
                     null,
                     false,
-                    new AutoLock(false, false, false),
+                    AutoLock.NONE,
                     null,
                     view.options());
             context.drives().checkUnlockable(request);
             try (var password = password(context, passwords, entry.path())) {
                 if (foreground) {
-                    context.daemon().run(request, password, status -> {
-                        try {
-                            UnlockCommand.announce(context, entry, status);
-                        } catch (CofferException e) {
-                            throw new IOException(e);
-                        }
-                    });
+                    UnlockCommand.serveHere(context, entry, request, password);
                 } else {
                     UnlockCommand.announce(context, entry, context.drives().unlock(request, password));
                 }
@@ -199,7 +179,6 @@ final class ReverseCommand implements Subcommand {
             description = "Make or update an encrypted copy of a plain folder. Only what has changed is written.",
             footer = "%nExample: coffer reverse copy ~/Documents /mnt/usb/Documents --exclude '*.iso'")
     static final class Copy implements Subcommand {
-        private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(3);
 
         @Parameters(index = "0", paramLabel = "FOLDER", description = FOLDER_HELP)
         Path given = Path.of("");
@@ -212,8 +191,8 @@ final class ReverseCommand implements Subcommand {
                 description = "Delete from the copy what the folder no longer has, or what is left out.")
         boolean delete;
 
-        @Option(names = "--dry-run", description = "Only print what would be copied.")
-        boolean dryRun;
+        @Mixin
+        CopyReport report = new CopyReport();
 
         @Mixin
         ViewFlags view = new ViewFlags();
@@ -221,63 +200,45 @@ final class ReverseCommand implements Subcommand {
         @Mixin
         PasswordOptions passwords = new PasswordOptions();
 
-        private final List<String> planned = new ArrayList<>();
-        private final List<JsonObject> problems = new ArrayList<>();
-        private volatile boolean cancelled;
-
         @Override
         public int run(Context context) throws CofferException {
-            var bar = new ProgressBar(context.terminal(), !dryRun);
+            var bar = report.bar(context);
             var request = new BackupRequest(
                     RealPaths.of(given),
                     RealPaths.of(destination),
                     view.options(),
-                    new ReverseCopy.Options(delete, dryRun, bar.isShown()));
+                    new ReverseCopy.Options(delete, report.dryRun, bar.isShown()));
             ReverseFolder.read(request.folder());
             ReverseCopy.checkPlaces(request.folder(), request.destination());
-            try (var password = password(context, passwords, request.folder());
-                    var _ = new OnSignal(() -> cancelled = true, CLEAN_UP_LIMIT)) {
-                context.jobs().backUp(request, password, event -> show(context, event, bar));
+            try (var _ = context.runtime().claimBackup(request.destination());
+                    var password = password(context, passwords, request.folder());
+                    var interruption = new Interruption(context.terminal(), "The same command goes on from here.")) {
+                context.jobs().backUp(request, password, event -> {
+                    interruption.check();
+                    context.terminal().tell(event);
+                    report.show(context, event, bar);
+                    if (event instanceof JobEvent.BackedUp done) {
+                        report.sumUp(context, counts(done), summary(done));
+                    }
+                });
             } finally {
                 context.terminal().clearProgress();
             }
             return 0;
         }
 
-        private void show(Context context, JobEvent event, ProgressBar bar) throws CofferException {
-            if (cancelled) {
-                throw new CofferException(Reason.CANCELLED, "Cancelled. The same command goes on from here.");
-            }
-            switch (event) {
-                case JobEvent.Progress progress -> bar.show(progress);
-                case JobEvent.Planned(var path) when context.json() -> planned.add(path);
-                case JobEvent.Planned(var path) -> context.terminal().result(path);
-                case JobEvent.Problem(var path, var why) -> {
-                    context.terminal().error(path + ": " + why);
-                    problems.add(new JsonObject().put("path", path).put("why", why));
-                }
-                case JobEvent.BackedUp done -> sumUp(context, done);
-                default -> {}
-            }
+        private static JsonObject counts(JobEvent.BackedUp done) {
+            return new JsonObject()
+                    .put("copied", done.copied())
+                    .put("unchanged", done.unchanged())
+                    .put("bytes", done.bytes())
+                    .put("deleted", done.deleted());
         }
 
-        private void sumUp(Context context, JobEvent.BackedUp done) throws CofferException {
-            if (context.json()) {
-                context.terminal()
-                        .json(new JsonObject()
-                                .put("copied", done.copied())
-                                .put("unchanged", done.unchanged())
-                                .put("bytes", done.bytes())
-                                .put("deleted", done.deleted())
-                                .put("skipped", problems)
-                                .putOrRemove("planned", dryRun ? planned : null));
-                return;
-            }
-            context.terminal().flush();
-            context.terminal()
-                    .say((dryRun ? "Would copy " : "Copied ") + ProgressLine.files(done.copied()) + " ("
-                            + ProgressLine.size(done.bytes()) + "); " + done.unchanged() + " unchanged"
-                            + (delete ? "; " + done.deleted() + (dryRun ? " to delete." : " deleted.") : "."));
+        private String summary(JobEvent.BackedUp done) {
+            return (report.dryRun ? "Would copy " : "Copied ") + Amounts.files(done.copied()) + " ("
+                    + Amounts.size(done.bytes()) + "); " + done.unchanged() + " unchanged"
+                    + (delete ? "; " + done.deleted() + (report.dryRun ? " to delete." : " deleted.") : ".");
         }
     }
 }

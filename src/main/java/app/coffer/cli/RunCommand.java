@@ -27,8 +27,8 @@ final class RunCommand implements Subcommand {
     private static final Duration OTHER_RUNS_LIMIT = Duration.ofDays(365);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "MOUNTPOINT", description = "An empty or new folder.")
     @Nullable
@@ -47,7 +47,7 @@ final class RunCommand implements Subcommand {
         if (command.isEmpty()) {
             throw new CofferException(Reason.USAGE, "Put the command to run after --, as in: coffer run VAULT -- ls");
         }
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         try (var share = context.runtime().lockRuns(entry.path(), true, OTHER_RUNS_LIMIT)) {
             var before = context.drives().status(entry.path());
             if (before != null) {

@@ -28,7 +28,7 @@ final class SettingsCommand implements Subcommand {
         OFF
     }
 
-    @Parameters(index = "0", arity = "0..1", paramLabel = "VAULT", description = VAULT_HELP)
+    @Parameters(index = "0", arity = "0..1", paramLabel = "VAULT", description = VaultParameter.HELP)
     @Nullable
     String vault;
 

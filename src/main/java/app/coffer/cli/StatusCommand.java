@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         description = "Show the unlocked vaults, or one vault.",
         footer = "%nExample: coffer status --json")
 final class StatusCommand implements Subcommand {
-    @Parameters(arity = "0..1", paramLabel = "VAULT", description = VAULT_HELP)
+    @Parameters(arity = "0..1", paramLabel = "VAULT", description = VaultParameter.HELP)
     @Nullable
     String vault;
 
@@ -41,11 +41,8 @@ final class StatusCommand implements Subcommand {
 
     private static VaultReport one(Context context, String given) throws CofferException {
         var report = VaultReport.of(context.vaults().find(given), context.drives());
-        var path = report.entry().path();
-        boolean listed =
-                context.vaults().all().stream().anyMatch(entry -> entry.path().equals(path));
-        if (report.status() == null && !listed) {
-            LockedVault.requireVault(path);
+        if (report.status() == null && !context.isListed(report.entry())) {
+            LockedVault.requireVault(report.entry().path());
         }
         return report;
     }

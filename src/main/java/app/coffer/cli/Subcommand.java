@@ -9,8 +9,6 @@ import app.coffer.platform.Os;
 
 /** A command: picocli fills its fields, and it returns its exit code. */
 interface Subcommand {
-    String VAULT_HELP = "The vault's folder, its vault.cryptomator, or its name in the list.";
-
     int run(Context context) throws CofferException;
 
     /** A path inside a vault, as a person gave it. */

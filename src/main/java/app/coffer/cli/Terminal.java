@@ -7,6 +7,7 @@ import app.coffer.failure.Reason;
 import app.coffer.json.Json;
 import app.coffer.platform.Environment;
 import app.coffer.platform.Terminals;
+import app.coffer.tasks.JobEvent;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -105,6 +106,15 @@ final class Terminal {
 
     void error(String message) {
         say("coffer: " + message);
+    }
+
+    /** What a job says to a person, whatever the command. */
+    void tell(JobEvent event) {
+        switch (event) {
+            case JobEvent.Problem(var path, var why) -> error(path + ": " + why);
+            case JobEvent.Remark(var text) -> say(text);
+            default -> {}
+        }
     }
 
     void trace(Throwable failure) {

@@ -94,7 +94,7 @@ final class TrashCommand implements Subcommand {
             for (var item : items) {
                 context.terminal()
                         .result("%s %9s  %s"
-                                .formatted(TIME.format(item.deletedAt()), ProgressLine.size(item.size()), item.path()));
+                                .formatted(TIME.format(item.deletedAt()), Amounts.size(item.size()), item.path()));
             }
             if (items.isEmpty()) {
                 context.terminal()
@@ -153,13 +153,13 @@ final class TrashCommand implements Subcommand {
 
         private static void report(Context context, JobEvent.Restored done, TreePath wanted) throws CofferException {
             var terminal = context.terminal();
-            terminal.say("Restored " + ProgressLine.files(done.files())
+            terminal.say("Restored " + Amounts.files(done.files())
                     + (done.path().equals(wanted.toString())
                             ? "."
                             : " under another name, since " + wanted + " exists."));
             if (done.left() > 0) {
                 terminal.say("Left in the trash, because the name is taken or the deletion was an earlier one: "
-                        + ProgressLine.files(done.left()) + ". Name one to restore it.");
+                        + Amounts.files(done.left()) + ". Name one to restore it.");
             }
             if (context.json()) {
                 terminal.json(new JsonObject()
@@ -190,12 +190,11 @@ final class TrashCommand implements Subcommand {
                     files = progress.files();
                     bytes = progress.bytes();
                     if (context.terminal().canShowProgress()) {
-                        context.terminal().progress("Deleting: " + ProgressLine.files(files));
+                        context.terminal().progress("Deleting: " + Amounts.files(files));
                     }
                 }
             });
-            context.terminal()
-                    .say("Deleted " + ProgressLine.files(files) + " (" + ProgressLine.size(bytes) + ") for good.");
+            context.terminal().say("Deleted " + Amounts.files(files) + " (" + Amounts.size(bytes) + ") for good.");
             if (context.json()) {
                 context.terminal().json(new JsonObject().put("deleted", files).put("bytes", bytes));
             }
@@ -222,7 +221,7 @@ final class TrashCommand implements Subcommand {
         @Option(
                 names = "--size",
                 paramLabel = "SIZE",
-                converter = ByteCounts.class,
+                converter = Amounts.class,
                 description = "How much at most (at first: 10G).")
         @Nullable
         Long bytes;
@@ -284,7 +283,7 @@ final class TrashCommand implements Subcommand {
                             .table(List.of(
                                     List.of("trash", settings.on() ? "on" : "off"),
                                     List.of("keep", words(settings.age())),
-                                    List.of("size", ProgressLine.size(settings.bytes()))));
+                                    List.of("size", Amounts.size(settings.bytes()))));
                 }
             }
         });

@@ -2,6 +2,8 @@ package app.coffer.cli;
 
 import app.coffer.app.VaultEntry;
 import app.coffer.control.DriveStatus;
+import app.coffer.control.UnlockRequest;
+import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
 import app.coffer.platform.WebClientLimits;
 import java.io.IOException;
@@ -17,8 +19,8 @@ import picocli.CommandLine.Parameters;
         description = "Mount a vault as a drive, and print where it is.",
         footer = "%nExample: coffer unlock --create ~/Vault")
 final class UnlockCommand implements Subcommand {
-    @Parameters(index = "0", paramLabel = "VAULT", description = VAULT_HELP)
-    String vault = "";
+    @Mixin
+    VaultParameter vault = new VaultParameter();
 
     @Parameters(
             index = "1",
@@ -48,22 +50,28 @@ final class UnlockCommand implements Subcommand {
         if (raiseWindowsLimit) {
             WebClientLimits.raise();
         }
-        var entry = context.vaults().find(vault);
+        var entry = vault.find(context);
         if (!foreground) {
             var unlocked = options.unlock(context, entry, mountPoint);
             announce(context, unlocked.entry(), unlocked.status());
             return 0;
         }
         try (var ready = options.prepare(context, entry, mountPoint)) {
-            context.daemon().run(ready.request(), ready.password(), status -> {
-                try {
-                    announce(context, ready.entry(), status);
-                } catch (CofferException e) {
-                    throw new IOException(e);
-                }
-            });
+            serveHere(context, ready.entry(), ready.request(), ready.password());
         }
         return 0;
+    }
+
+    /** Makes this process the daemon, and returns once the vault is locked. */
+    static void serveHere(Context context, VaultEntry entry, UnlockRequest request, Password password)
+            throws CofferException {
+        context.daemon().run(request, password, status -> {
+            try {
+                announce(context, entry, status);
+            } catch (CofferException e) {
+                throw new IOException(e);
+            }
+        });
     }
 
     static void announce(Context context, VaultEntry entry, DriveStatus status) throws CofferException {

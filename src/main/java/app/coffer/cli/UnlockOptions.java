@@ -169,7 +169,7 @@ final class UnlockOptions {
                 entry.name(),
                 drive,
                 limit,
-                keys.keyFile(),
+                keys.masterkey(),
                 carefulWrites || entry.carefulWrites(),
                 context.vaults().autoLock(),
                 trash,
