@@ -8,6 +8,7 @@ import app.coffer.testing.Sandbox;
 import app.coffer.testing.Trees;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -119,5 +120,29 @@ class BackupCommandsTest {
                     .contains("Another backup");
         }
         assertThat(sandbox.path("copy")).doesNotExist();
+    }
+
+    @Test
+    void aRestoredFolderTakesOverItsCopysKeysAndNeverThoseOfAnOrdinaryVault() throws Exception {
+        Trees.writeSample(sandbox.path("plain"));
+        var source = Trees.describe(sandbox.path("plain"));
+        sandbox.vault("ordinary");
+        sandbox.shell("""
+                coffer reverse init plain --kdf-cost 10
+                echo second | coffer key add plain/.coffer-reverse --label Second --new-password-file -
+                coffer reverse copy plain copy
+                coffer export copy restored
+                """).expect(0);
+        assertThat(sandbox.coffer("reverse", "init", "restored", "--from", "ordinary")
+                        .expect(1)
+                        .err())
+                .contains("no copy");
+
+        var next = sandbox.shell("""
+                coffer reverse init restored --from copy
+                COFFER_PASSWORD=second coffer reverse copy restored copy --delete --json
+                """).expect(0).json();
+        assertThat(List.of(next.number("copied"), next.number("deleted"))).containsOnly(0L);
+        assertThat(Cryptomator.describe(sandbox.path("copy"))).isEqualTo(source);
     }
 }

@@ -14,6 +14,7 @@ import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.platform.Environment;
 import app.coffer.platform.WindowsConsole;
+import app.coffer.vault.NewVault;
 import dagger.Component;
 import java.nio.ByteBuffer;
 import java.nio.file.InvalidPathException;
@@ -181,6 +182,7 @@ public final class CommandLineMain {
                 parts.drives(),
                 parts.jobs(),
                 parts.keys(),
+                new NewVault(parts.random(), parts.clock()),
                 daemon,
                 parts.runtime(),
                 top.json);

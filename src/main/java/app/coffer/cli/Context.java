@@ -9,6 +9,7 @@ import app.coffer.control.RuntimeFolder;
 import app.coffer.daemon.Daemon;
 import app.coffer.failure.CofferException;
 import app.coffer.platform.Environment;
+import app.coffer.vault.NewVault;
 
 /** What every command works with. */
 record Context(
@@ -18,6 +19,7 @@ record Context(
         Drives drives,
         Jobs jobs,
         Keys keys,
+        NewVault newVault,
         Daemon daemon,
         RuntimeFolder runtime,
         boolean json) {

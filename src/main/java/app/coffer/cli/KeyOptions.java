@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 /** How an existing vault is opened. */
 final class KeyOptions {
     @Mixin
-    PasswordOptions passwords = new PasswordOptions();
+    PasswordOptions passwords;
 
     @Option(
             names = "--masterkey",
@@ -26,6 +26,15 @@ final class KeyOptions {
             description = "A masterkey.cryptomator that is kept outside the vault folder.")
     @Nullable
     Path masterkey;
+
+    KeyOptions() {
+        this(new PasswordOptions());
+    }
+
+    /** For a command that has no {@code --masterkey}. */
+    KeyOptions(PasswordOptions passwords) {
+        this.passwords = passwords;
+    }
 
     @Nullable
     Path masterkey() {

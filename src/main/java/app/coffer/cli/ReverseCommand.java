@@ -8,6 +8,7 @@ import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.format.Kdf;
+import app.coffer.format.KeyFile;
 import app.coffer.fs.reverse.ReverseOptions;
 import app.coffer.json.JsonObject;
 import app.coffer.mount.DriveOptions;
@@ -16,6 +17,7 @@ import app.coffer.mount.WebDavOptions;
 import app.coffer.platform.RealPaths;
 import app.coffer.tasks.JobEvent;
 import app.coffer.tasks.ReverseCopy;
+import app.coffer.vault.LockedVault;
 import app.coffer.vault.ReverseFolder;
 import app.coffer.vault.SecondFactors;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -75,10 +78,10 @@ final class ReverseCommand implements Subcommand {
     }
 
     private static Password password(Context context, PasswordOptions source, Path folder) throws CofferException {
-        var keys = new KeyOptions();
-        keys.passwords = source;
+
         var entry = context.vaults().at(ReverseFolder.keysOf(folder));
-        return keys.password(context, entry.withName(VaultEntry.of(folder, null).name()));
+        return new KeyOptions(source)
+                .password(context, entry.withName(VaultEntry.of(folder, null).name()));
     }
 
     @Command(
@@ -90,6 +93,14 @@ final class ReverseCommand implements Subcommand {
         @Parameters(index = "0", paramLabel = "FOLDER", description = FOLDER_HELP)
         Path given = Path.of("");
 
+        @Option(
+                names = "--from",
+                paramLabel = "COPY",
+                description =
+                        "Take over the keys of a copy that FOLDER was restored from, so that its backups go on there.")
+        @Nullable
+        Path from;
+
         @Mixin
         FirstPasswordOptions first = new FirstPasswordOptions();
 
@@ -99,10 +110,11 @@ final class ReverseCommand implements Subcommand {
         @Override
         public int run(Context context) throws CofferException {
             var folder = RealPaths.of(given);
-            var kdf = Kdf.scrypt(first.kdfCost);
             ReverseFolder.checkNew(folder);
-            try (var password = SecondFactors.join(first.read(context, passwords), passwords.secondFactor())) {
-                context.vaults().prepareReverse(folder, password, kdf);
+            if (from == null) {
+                makeKeys(context, folder);
+            } else {
+                takeKeys(context, folder, RealPaths.of(from));
             }
             var keys = ReverseFolder.keysOf(folder);
             context.terminal()
@@ -114,6 +126,27 @@ final class ReverseCommand implements Subcommand {
                 context.terminal().json(new JsonObject().put("folder", folder).put("keys", keys));
             }
             return 0;
+        }
+
+        private void makeKeys(Context context, Path folder) throws CofferException {
+            var kdf = Kdf.scrypt(first.kdfCost);
+
+            try (var password = SecondFactors.join(first.read(context, passwords), passwords.secondFactor())) {
+                context.vaults().prepareReverse(folder, password, kdf);
+            }
+        }
+
+        private void takeKeys(Context context, Path folder, Path copy) throws CofferException {
+            if (first.file != null || first.kdfCost != KeyFile.DEFAULT_COST) {
+                throw new CofferException(
+                        Reason.USAGE,
+                        "--from keeps the copy's passwords. Change them afterwards, with 'coffer passwd'.");
+            }
+            LockedVault.read(copy, null);
+            try (var password =
+                    new KeyOptions(passwords).password(context, context.vaults().at(copy))) {
+                ReverseFolder.createFrom(context.newVault(), folder, copy, password);
+            }
         }
     }
 

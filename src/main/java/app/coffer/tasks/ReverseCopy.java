@@ -93,7 +93,8 @@ public final class ReverseCopy {
         if (VaultFolders.isVault(destination) && !ReverseFolder.isCopy(keys, destination)) {
             throw new CofferException(
                     Reason.FAILED,
-                    destination + " is another vault, not a copy of " + folder + ". Choose a new or empty folder.");
+                    destination + " is another vault, or a copy under other keys than " + folder
+                            + " has now. Choose a new or empty folder.");
         }
         try (var view = ReverseFolder.view(keys, leftOut)) {
             if (view.list(view.topContent().node()).items().size() <= 1) {

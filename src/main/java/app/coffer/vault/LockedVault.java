@@ -133,9 +133,14 @@ public final class LockedVault {
         }
     }
 
+    /** The files that open it, the first of them first. */
+    List<StoredKey> liveKeys() {
+        return keyFiles.stream().filter(StoredKey::isLive).toList();
+    }
+
     /** Fails if no password would do without a key file, so that a right one is not taken for a wrong guess. */
     public void requireFactors(boolean hasKeyFile) throws CofferException {
-        if (!hasKeyFile && keyFiles.stream().filter(StoredKey::isLive).allMatch(StoredKey::needsKeyFile)) {
+        if (!hasKeyFile && liveKeys().stream().allMatch(StoredKey::needsKeyFile)) {
             throw new CofferException(
                     Reason.WRONG_PASSWORD,
                     "This vault needs its key file as well as the password. Name it with --key-file.");
@@ -178,8 +183,7 @@ public final class LockedVault {
         requireFactors(password.hasSecondFactor());
         CofferException failure = null;
         // With a key file given, those that need one are the likelier.
-        for (var file : keyFiles.stream()
-                .filter(StoredKey::isLive)
+        for (var file : liveKeys().stream()
                 .sorted(Comparator.comparing(key -> !key.needsKeyFile()))
                 .toList()) {
             try {

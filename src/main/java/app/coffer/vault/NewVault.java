@@ -80,12 +80,16 @@ public final class NewVault {
         checkPlace(folder);
         try (var keys = MasterKeys.generate(random)) {
             var keyFile = new KeyFile(keys, password, kdf, KeyFile.FIRST_LABEL, KeyFile.WITH_CONFIGURATION, random);
-            Files.createDirectories(folder);
-            try (var root = StoredFolder.open(folder)) {
-                // Making d/ claims the folder: of two that create a vault here at once, only one gets further.
-                root.createFolder(Layout.DATA_FOLDER, Layout.FOLDER_MODE);
-                fill(folder, root, keys, keyFile, configuration);
-            }
+            create(folder, keys, keyFile, configuration);
+        }
+    }
+
+    /** Wipes the keys. */
+    void create(Path folder, MasterKeys keys, KeyFile keyFile, Configuration configuration) throws CofferException {
+        try (var root = StoredFolder.open(Files.createDirectories(folder))) {
+            // Making d/ claims the folder: of two that create a vault here at once, only one gets further.
+            root.createFolder(Layout.DATA_FOLDER, Layout.FOLDER_MODE);
+            fill(folder, root, keys, keyFile, configuration);
         } catch (IOException e) {
             throw CofferException.couldNot("create a vault in " + folder, e);
         }

@@ -3,6 +3,7 @@ package app.coffer.vault;
 import static java.util.Objects.requireNonNull;
 
 import app.coffer.crypto.AesSiv;
+import app.coffer.crypto.MasterKeys;
 import app.coffer.crypto.Password;
 import app.coffer.crypto.ReverseCipher;
 import app.coffer.failure.CofferException;
@@ -15,6 +16,8 @@ import app.coffer.format.Kdf;
 import app.coffer.format.KeyFile;
 import app.coffer.format.Layout;
 import app.coffer.format.NameCodec;
+import app.coffer.fs.Access;
+import app.coffer.fs.Name;
 import app.coffer.fs.reverse.ReverseOptions;
 import app.coffer.fs.reverse.ReverseTree;
 import app.coffer.json.Json;
@@ -22,7 +25,10 @@ import app.coffer.json.JsonObject;
 import app.coffer.platform.AtomicFiles;
 import app.coffer.storage.StoredFolder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -72,9 +78,58 @@ public final class ReverseFolder {
     public static void create(NewVault newVault, Path folder, Password password, Kdf kdf) throws CofferException {
         checkNew(folder);
         newVault.create(keysOf(folder), password, kdf, Configuration.DEFAULT);
+        writeAmongKeys(folder, VERSION_FILE, versionFile());
+    }
+
+    /** Gives a folder that was restored from a copy the keys of that copy, so that its backups go on there. */
+    public static void createFrom(NewVault newVault, Path folder, Path copy, Password password) throws CofferException {
+        checkNew(folder);
+        var locked = LockedVault.read(copy, null);
+        var passwords = locked.liveKeys();
+        try (var opened = locked.open(password)) {
+            // With an ordinary vault's keys, the next backup would take that vault for its copy and overwrite it.
+            if (!hasUsualConfiguration(opened.keys(), copy) || !cameFromAView(opened.keys(), copy, folder)) {
+                throw new CofferException(
+                        Reason.FAILED,
+                        copy
+                                + " is a vault, but no copy of a plain folder's view. Name such a copy, or make new keys.");
+            }
+            newVault.create(keysOf(folder), opened.keys(), passwords.getFirst().sound(), Configuration.DEFAULT);
+            for (var other : passwords.subList(1, passwords.size())) {
+                if (other.role() == StoredKey.Role.FURTHER) {
+                    writeAmongKeys(folder, other.path(), Files.readAllBytes(copy.resolve(other.path())));
+                }
+            }
+        } catch (IOException e) {
+            throw CofferException.couldNot("read " + copy, e);
+        }
+        writeAmongKeys(folder, VERSION_FILE, versionFile());
+    }
+
+    /** Nothing in a view is random, so its root's ID file has the same bytes in every copy, and in no other vault. */
+    private static boolean cameFromAView(MasterKeys keys, Path copy, Path folder) throws CofferException, IOException {
+        try (var view = view(keys, folder, ReverseOptions.ALL)) {
+            var id = view.lookup(view.topContent().node(), Name.of(Layout.OWN_ID_FILE));
+            var expected = new byte[(int) id.attributes().size()];
+            try (var handle = view.open(id.node(), Access.READ, false)) {
+                handle.read(0, ByteBuffer.wrap(expected));
+            }
+            var stored = Path.of(copy + String.valueOf(view.pathOf(id.node())));
+            return Files.isRegularFile(stored)
+                    && Files.size(stored) == expected.length
+                    && Arrays.equals(expected, Files.readAllBytes(stored));
+        }
+    }
+
+    private static byte[] versionFile() {
+        return Json.write(new JsonObject().put("version", VERSION));
+    }
+
+    private static void writeAmongKeys(Path folder, String path, byte[] bytes) throws CofferException {
+        var file = keysOf(folder).resolve(path);
         try {
-            AtomicFiles.write(
-                    keysOf(folder).resolve(VERSION_FILE), Json.write(new JsonObject().put("version", VERSION)));
+            Files.createDirectories(requireNonNull(file.getParent()));
+            AtomicFiles.write(file, bytes);
         } catch (IOException e) {
             throw CofferException.couldNot("write to " + keysOf(folder), e);
         }
@@ -118,30 +173,36 @@ public final class ReverseFolder {
 
     /** Good for as long as the keys are open. */
     public static ReverseTree view(OpenVault keys, ReverseOptions options) throws CofferException {
-        if (!signedConfiguration(keys, keys.folder())
-                .filter(Configuration.DEFAULT::equals)
-                .isPresent()) {
+        if (!hasUsualConfiguration(keys.keys(), keys.folder())) {
             throw new CofferException(
                     Reason.NOT_A_VAULT,
                     keys.folder() + " was not made by 'coffer reverse init'. Move it away, and run that.");
         }
+        return view(keys.keys(), folderOf(keys), options);
+    }
+
+    private static ReverseTree view(MasterKeys keys, Path folder, ReverseOptions options) throws CofferException {
         try {
-            var names = new NameCodec(new AesSiv(keys.keys()), Configuration.DEFAULT.shorteningThreshold());
-            return new ReverseTree(folderOf(keys), KEYS, options, names, new ReverseCipher(keys.keys()));
+            var names = new NameCodec(new AesSiv(keys), Configuration.DEFAULT.shorteningThreshold());
+            return new ReverseTree(folder, KEYS, options, names, new ReverseCipher(keys));
         } catch (FsException e) {
-            throw CofferException.couldNot("read " + folderOf(keys), e);
+            throw CofferException.couldNot("read " + folder, e);
         }
+    }
+
+    private static boolean hasUsualConfiguration(MasterKeys keys, Path vault) throws CofferException {
+        return signedConfiguration(keys, vault).equals(Optional.of(Configuration.DEFAULT));
     }
 
     /** Whether a vault folder has these master keys. */
     public static boolean isCopy(OpenVault keys, Path vault) throws CofferException {
-        return signedConfiguration(keys, vault).isPresent();
+        return signedConfiguration(keys.keys(), vault).isPresent();
     }
 
-    private static Optional<Configuration> signedConfiguration(OpenVault keys, Path vault) throws CofferException {
+    private static Optional<Configuration> signedConfiguration(MasterKeys keys, Path vault) throws CofferException {
         try (var root = StoredFolder.open(vault)) {
             var file = ConfigurationFile.parse(root.readAll(Layout.CONFIGURATION_FILE, ConfigurationFile.MAX_BYTES));
-            return file.isSignedBy(keys.keys()) ? Optional.of(file.verify(keys.keys())) : Optional.empty();
+            return file.isSignedBy(keys) ? Optional.of(file.verify(keys)) : Optional.empty();
         } catch (FsException e) {
             if (e.is(Errno.NOT_FOUND)) {
                 return Optional.empty();
