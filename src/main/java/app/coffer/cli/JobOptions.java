@@ -28,7 +28,10 @@ final class JobOptions {
         var entry = vault.find(context);
         try {
             context.jobs().run(entry.path(), keys.masterkey(), () -> password(context, entry), job, event -> {
-                interruption(context).check();
+                // A daemon clears up by itself, so there a signal matters only if there is advice to give.
+                if (interruption != null || resumeAdvice != null) {
+                    interruption(context).check();
+                }
                 context.terminal().tell(event);
                 listener.accept(event);
             });
