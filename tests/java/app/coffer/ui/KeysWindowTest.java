@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import javafx.scene.control.ButtonBase;
 import org.cryptomator.cryptolib.api.InvalidPassphraseException;
 import org.junit.jupiter.api.Order;
@@ -177,22 +178,35 @@ class KeysWindowTest {
     }
 
     @Test
-    void aRekeyRunsInAProcessOfItsOwnAndQuittingMeanwhileAsks() throws Exception {
+    void aRekeyRunsInAProcessOfItsOwnHoldsUpQuittingAndResumesAfterACancel() throws Exception {
         var rig = keysTab();
         screen.press("keys-REKEY");
         choose("second horse");
         screen.fill("keys-password", TestVault.PASSWORD);
-        screen.with("keys-go", go -> {
-            ((ButtonBase) go).fire();
-            rig.window.quit();
-        });
-        await().pollInterval(Duration.ofMillis(10))
-                .until(() -> ProcessHandle.current().children().anyMatch(KeysWindowTest::isRekeying));
-        screen.see("still working");
-        screen.press("cancel");
-        rig.until(() -> !rig.window.isCopying());
+        screen.press("keys-go");
+        long pid = await().pollInterval(Duration.ofMillis(10))
+                .until(
+                        () -> ProcessHandle.current()
+                                .children()
+                                .filter(KeysWindowTest::isRekeying)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow()
+                .pid();
 
-        assertThat(rig.read(rig.window.finished()::get)).isFalse();
+        sandbox.shell("kill -STOP " + pid).expect(0);
+        try {
+            rig.act(rig.window::quit);
+            screen.see("still working");
+            screen.press("cancel");
+            screen.see("Copy into a vault");
+            screen.press("cancel");
+        } finally {
+            sandbox.shell("kill -CONT " + pid).expect(0);
+        }
+        screen.see("new vault is incomplete");
+
+        submit(TestVault.PASSWORD, "copied and verified");
         Cryptomator.open(rig.vault("V new", LOCKED).path(), "second horse").close();
     }
 

@@ -8,6 +8,7 @@ import app.coffer.crypto.CipherCombo;
 import app.coffer.crypto.MasterKeys;
 import app.coffer.crypto.Password;
 import app.coffer.failure.CofferException;
+import app.coffer.failure.Reason;
 import app.coffer.format.Kdf;
 import app.coffer.format.KdfChoice;
 import app.coffer.platform.RealPaths;
@@ -137,6 +138,10 @@ record KeyWork(
                 }
             });
         } catch (CofferException e) {
+            // The new vault is in the list by now, and looks like any other.
+            if (e.reason() == Reason.CANCELLED) {
+                throw new CofferException(Reason.USAGE, Words.of("keys.REKEY.stopped"), e);
+            }
             throw skipped.isEmpty()
                     ? e
                     : new CofferException(
