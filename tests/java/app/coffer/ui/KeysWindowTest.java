@@ -210,6 +210,20 @@ class KeysWindowTest {
         Cryptomator.open(rig.vault("V new", LOCKED).path(), "second horse").close();
     }
 
+    @Test
+    void aRekeyOntoADiskWithoutHardLinksSaysSoBeforeTheOldVaultIsDeleted() throws Exception {
+        var rig = keysTab();
+        sandbox.shell("mkdir in; echo text > in/a; ln in/a in/b; coffer import V in")
+                .expect(0);
+        try (var _ = Share.mount(sandbox)) {
+            rig.chosen = sandbox.path("share/New");
+            screen.press("keys-REKEY", "settings-choose");
+            choose("second horse");
+            submit(TestVault.PASSWORD, "Hard links that became separate files: 1.");
+            screen.see("only if you can do without");
+        }
+    }
+
     /** From the system's own list, since Java's ends after a page of the class path. */
     private static boolean isRekeying(ProcessHandle process) {
         try {

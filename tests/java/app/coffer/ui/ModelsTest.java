@@ -174,6 +174,27 @@ class ModelsTest {
         assertThat(sandbox.coffer("cat", "V", "café").out()).isEqualTo("new\n");
     }
 
+    @Test
+    void aCopySaysWhatTheVaultCouldNotKeepAlsoWhenItFails() throws Exception {
+        sandbox.shell("mkdir in; echo text > in/a; ln in/a in/b; mkfifo pipe").expect(0);
+        var loss = "Hard links that became separate files: 1. The first was " + sandbox.path("in/b");
+        sandbox.vault("remote/V");
+        try (var _ = Share.mount(sandbox)) {
+            sandbox.coffer("unlock", "share/V").expect(0);
+            var copy = rig.vault("V", UNLOCKED).copy();
+            rig.act(() -> copy.copyIn(List.of(sandbox.path("in"))));
+            rig.finish(copy.attempt());
+            assertThat(rig.read(copy.report()::get))
+                    .startsWith("Copied 2 files")
+                    .contains(loss);
+
+            rig.act(() -> copy.copyIn(List.of(sandbox.path("in"), sandbox.path("pipe"))));
+            rig.finish(copy.attempt());
+            rig.act(copy::replace);
+            assertThat(rig.failure(copy.attempt())).hasMessageContainingAll("pipe: ", loss);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"--via auto", "--via webdav --serve-only"})
     void conflictsAreSettledByKeepingBothOrOne(String door) throws Exception {

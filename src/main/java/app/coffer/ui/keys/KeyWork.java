@@ -13,6 +13,7 @@ import app.coffer.format.Kdf;
 import app.coffer.format.KdfChoice;
 import app.coffer.platform.RealPaths;
 import app.coffer.tasks.JobEvent;
+import app.coffer.ui.kit.LeftBehind;
 import app.coffer.ui.kit.Services;
 import app.coffer.ui.kit.Words;
 import app.coffer.vault.LockedVault;
@@ -22,7 +23,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A task with its answers, as it runs away from the JavaFX thread. Closing wipes the passwords. */
@@ -115,7 +115,9 @@ record KeyWork(
             case ADD -> keys.add(vault, old, text, next);
             case REMOVE -> keys.remove(vault, null, old, requireNonNull(subject).path());
             case REMEMBER -> keys.saved().save(vault, old, needed);
-            case REKEY -> rekey(old, next, teller);
+            case REKEY -> {
+                return rekey(old, next, teller);
+            }
             default -> remarks.addAll(keys.change(vault, null, old, next));
         }
         if (task == KeyTask.REQUIRE_KEY_FILE
@@ -125,31 +127,26 @@ record KeyWork(
         return done(remarks);
     }
 
-    private void rekey(Password old, NewSecret next, Teller teller) throws CofferException {
+    private String rekey(Password old, NewSecret next, Teller teller) throws CofferException {
         var target = RealPaths.of(requireNonNull(place));
-        var skipped = new ArrayList<String>();
+        var leftBehind = new LeftBehind();
         try {
             var request = new RekeyProcess.Request(vault, target, cipher, function);
             RekeyProcess.run(services.environment(), request, old, next.password(), event -> {
                 if (event instanceof JobEvent.Progress progress) {
                     teller.tell(Words.progress(progress));
-                } else if (event instanceof JobEvent.Problem problem) {
-                    skipped.add(problem.path() + ": " + problem.why());
                 }
+                leftBehind.note(event);
             });
         } catch (CofferException e) {
             // The new vault is in the list by now, and looks like any other.
             if (e.reason() == Reason.CANCELLED) {
                 throw new CofferException(Reason.USAGE, Words.of("keys.REKEY.stopped"), e);
             }
-            throw skipped.isEmpty()
-                    ? e
-                    : new CofferException(
-                            e.reason(),
-                            e.getMessage() + "\n" + skipped.stream().limit(10).collect(Collectors.joining("\n")),
-                            e);
+            throw leftBehind.addedTo(e);
         }
         services.vaults().add(target, null);
+        return leftBehind.isEmpty() ? done(List.of()) : Words.of("keys.REKEY.partly", leftBehind.words());
     }
 
     private String done(List<String> remarks) {

@@ -9,6 +9,7 @@ import app.coffer.platform.RealPaths;
 import app.coffer.tasks.Job;
 import app.coffer.tasks.JobEvent;
 import app.coffer.ui.kit.Attempt;
+import app.coffer.ui.kit.LeftBehind;
 import app.coffer.ui.kit.Services;
 import app.coffer.ui.kit.Words;
 import java.nio.file.Path;
@@ -81,7 +82,7 @@ public final class CopyModel {
             if (taken.isEmpty()) {
                 replace();
             } else {
-                question.set(Words.of("copy.taken", few(taken, ", ")));
+                question.set(Words.of("copy.taken", few(taken)));
             }
         });
     }
@@ -116,27 +117,25 @@ public final class CopyModel {
         var sources = paths.stream()
                 .map(path -> new Job.Source(RealPaths.ofParent(path), false))
                 .toList();
-        var problems = new ArrayList<String>();
+        var leftBehind = new LeftBehind();
         var last = new AtomicReference<>(new JobEvent.Progress(0, 0, 0, 0, 0));
         try {
             run(new Job.Import(sources, TreePath.ROOT, new Job.CopyOptions(false, false, false, true)), event -> {
                 if (event instanceof JobEvent.Progress progress) {
                     last.set(progress);
                     services.ui().execute(() -> show(progress));
-                } else if (event instanceof JobEvent.Problem(var path, var why) && problems.size() <= MOST_NAMED) {
-                    problems.add(path + ": " + why);
                 }
+                leftBehind.note(event);
             });
         } catch (CofferException e) {
             services.ui().execute(() -> report.set(Words.of("copy.stopped")));
-            throw problems.isEmpty()
-                    ? e
-                    : new CofferException(e.reason(), e.getMessage() + "\n" + few(problems, "\n"), e);
+            throw leftBehind.addedTo(e);
         }
-        return Words.of(
+        var done = Words.of(
                 "copy.done",
                 Words.count("files", requireNonNull(last.get()).files()),
                 Words.size(last.get().bytes()));
+        return leftBehind.isEmpty() ? done : done + "\n" + leftBehind.words();
     }
 
     private void show(JobEvent.Progress progress) {
@@ -152,9 +151,9 @@ public final class CopyModel {
         }
     }
 
-    private static String few(List<String> items, String separator) {
-        return items.stream().limit(MOST_NAMED).collect(Collectors.joining(separator))
-                + (items.size() > MOST_NAMED ? separator + "…" : "");
+    private static String few(List<String> items) {
+        return items.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (items.size() > MOST_NAMED ? ", …" : "");
     }
 
     public void cancel() {

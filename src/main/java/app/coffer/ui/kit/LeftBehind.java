@@ -1,0 +1,39 @@
+package app.coffer.ui.kit;
+
+import app.coffer.failure.CofferException;
+import app.coffer.tasks.JobEvent;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a copy could not carry: the files that fail it, and the links and attributes that do not. */
+public final class LeftBehind {
+    private static final int MOST_NAMED = 10;
+
+    private final List<String> problems = new ArrayList<>();
+    private final List<String> remarks = new ArrayList<>();
+
+    public void note(JobEvent event) {
+        if (event instanceof JobEvent.Remark(var text)) {
+            remarks.add(text);
+        } else if (event instanceof JobEvent.Problem(var path, var why) && problems.size() <= MOST_NAMED) {
+            problems.add(problems.size() < MOST_NAMED ? path + ": " + why : "…");
+        }
+    }
+
+    public boolean isEmpty() {
+        return problems.isEmpty() && remarks.isEmpty();
+    }
+
+    /** One to a line. */
+    public String words() {
+        var lines = new ArrayList<>(problems);
+        lines.addAll(remarks);
+        return String.join("\n", lines);
+    }
+
+    public CofferException addedTo(CofferException failure) {
+        return isEmpty()
+                ? failure
+                : new CofferException(failure.reason(), failure.getMessage() + "\n" + words(), failure);
+    }
+}
