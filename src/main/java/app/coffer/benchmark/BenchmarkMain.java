@@ -11,6 +11,7 @@ import app.coffer.format.KeyFile;
 import app.coffer.json.Json;
 import app.coffer.json.JsonException;
 import app.coffer.json.JsonObject;
+import app.coffer.platform.KernelRandom;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -23,7 +24,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * each {@link Figure}, or one with {@code error}. It ends when its input does, and leaves nothing on the disk.
  */
 public final class BenchmarkMain {
-    private final SecureRandom random = new SecureRandom();
+    private final SecureRandom random = KernelRandom.ifAvailable();
     private final ReentrantLock hasFiles = new ReentrantLock();
     private volatile boolean cancelled;
 

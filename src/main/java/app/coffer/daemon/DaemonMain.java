@@ -10,6 +10,7 @@ import app.coffer.failure.CofferException;
 import app.coffer.failure.Reason;
 import app.coffer.json.JsonObject;
 import app.coffer.platform.Environment;
+import app.coffer.platform.KernelRandom;
 import app.coffer.platform.Posix;
 import dagger.Component;
 import dagger.Provides;
@@ -17,7 +18,6 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneId;
 
@@ -38,7 +38,7 @@ public final class DaemonMain {
             return new Daemon(
                     environment,
                     RuntimeFolder.of(environment),
-                    new SecureRandom(),
+                    KernelRandom.ifAvailable(),
                     Clock.system(ZoneId.systemDefault()));
         }
     }
