@@ -19,6 +19,7 @@ final class Appends {
     private static final Semaphore ROOM = new Semaphore(4 * SpareCores.DEPTH);
 
     private final ChunkFile chunks;
+    private final SpareCores cores = new SpareCores();
     private final ArrayDeque<Run> runs = new ArrayDeque<>(0);
     private volatile long end;
 
@@ -77,7 +78,7 @@ final class Appends {
             if (runs.size() < SpareCores.DEPTH && !oldest.stored.isDone()) {
                 break;
             }
-            if (!oldest.stored.join()) {
+            if (!cores.await(oldest.stored)) {
                 return null;
             }
             dropOldest();
@@ -94,7 +95,7 @@ final class Appends {
         var previous = runs.peekLast();
         var before =
                 previous == null || previous.stored == null ? CompletableFuture.completedFuture(true) : previous.stored;
-        run.stored = CompletableFuture.supplyAsync(() -> seal(run), SpareCores.EXECUTOR)
+        run.stored = cores.start(() -> seal(run))
                 .thenCombine(before, (length, follows) -> follows && length > 0 && store(run, length))
                 .exceptionally(_ -> false);
         runs.add(run);
@@ -124,7 +125,7 @@ final class Appends {
         }
         for (var run : runs) {
             if (run.stored != null) {
-                run.stored.join();
+                cores.await(run.stored);
             }
         }
         for (var oldest = runs.peek();

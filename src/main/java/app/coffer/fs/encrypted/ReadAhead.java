@@ -18,6 +18,7 @@ final class ReadAhead {
     private final Ciphertext disk;
     private final OpenFile file;
     private final int version;
+    private final SpareCores cores = new SpareCores();
 
     // Guarded by this object's monitor.
     private final ArrayDeque<Run> runs = new ArrayDeque<>(0);
@@ -57,7 +58,7 @@ final class ReadAhead {
         for (var run : runs) {
             if (at >= run.start && at < Math.min(end, run.start + RUN_BYTES)) {
                 int offset = (int) (at - run.start);
-                int count = Math.clamp(run.length.join() - (long) offset, 0, into.remaining());
+                int count = Math.clamp(cores.await(run.length) - (long) offset, 0, into.remaining());
                 into.put(run.buffer.bytes, offset, count);
                 at += count;
             }
@@ -78,8 +79,7 @@ final class ReadAhead {
             long start = next;
             long changes = file.changes();
             var buffer = BUFFERS.take();
-            var length = CompletableFuture.supplyAsync(
-                    () -> fill(start, ByteBuffer.wrap(buffer.bytes)), SpareCores.EXECUTOR);
+            var length = cores.start(() -> fill(start, ByteBuffer.wrap(buffer.bytes)));
             runs.add(new Run(start, buffer, length, changes, disk.clock().millis()));
         }
     }
@@ -100,6 +100,9 @@ final class ReadAhead {
 
     private void dropOldest() {
         var run = runs.remove();
-        var _ = run.length.thenRun(() -> BUFFERS.giveBack(run.buffer));
+        // One that is not done may still be filling its buffer.
+        if (!run.length.cancel(false)) {
+            BUFFERS.giveBack(run.buffer);
+        }
     }
 }
