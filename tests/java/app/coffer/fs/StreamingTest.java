@@ -74,6 +74,26 @@ class StreamingTest {
         }
     }
 
+    @Test
+    void aFileThatIsReadPastItsEndIsReadFromTheDiskOnce() throws Exception {
+        var folder = TestVault.createLocked(temp.resolve("vault"), CipherCombo.SIV_GCM);
+        var chunkReads = new AtomicInteger();
+        Interceptor counting = (_, method, arguments) -> {
+            if (method.equals("read") && (int) arguments[3] > 1000) {
+                chunkReads.incrementAndGet();
+            }
+            return true;
+        };
+        try (var vault = TestVault.open(folder, disk -> Interceptor.wrap(disk, counting))) {
+            vault.write("file", Trees.bytes(5000));
+            chunkReads.set(0);
+            try (var reader = vault.open("file", Access.READ)) {
+                assertThat(reader.read(0, ByteBuffer.allocate(BLOCK))).isEqualTo(5000);
+            }
+            assertThat(chunkReads).hasValue(1);
+        }
+    }
+
     @ParameterizedTest
     @EnumSource(FaultyDisk.Fault.class)
     void aFaultAtAnyStepLeavesTheStartOfWhatWasWritten(FaultyDisk.Fault fault) throws Exception {

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,19 @@ class StorageContractTest {
     }
 
     @Test
+    void namesOfEveryLengthList() throws Exception {
+        var folder = Files.createDirectory(temp.resolve("folder"));
+        var names = IntStream.rangeClosed(1, 255).mapToObj("n"::repeat).toList();
+        for (var name : names) {
+            Files.createFile(folder.resolve(name));
+        }
+
+        assertThat(root.listAt("folder"))
+                .extracting(StoredFolder.Child::name)
+                .containsExactlyInAnyOrderElementsOf(names);
+    }
+
+    @Test
     void noLinkIsEverFollowed() throws Exception {
         Files.createDirectories(temp.resolve("real/inner"));
         var secret = Files.writeString(temp.resolve("real/file"), "x");
@@ -91,6 +105,11 @@ class StorageContractTest {
         assertFails(Errno.IS_A_LINK, () -> root.change("file-link", Change.ofMode(0777)));
         assertThatThrownBy(() -> root.openFolder("folder-link")).isInstanceOf(FsException.class);
         assertThatThrownBy(() -> root.openFolder("folder-link/inner")).isInstanceOf(FsException.class);
+        assertThatThrownBy(() -> root.listAt("folder-link")).isInstanceOf(FsException.class);
+        assertThatThrownBy(() -> root.listAt("folder-link/inner")).isInstanceOf(FsException.class);
+        assertThatThrownBy(() -> root.openFileAt("folder-link", "file", false)).isInstanceOf(FsException.class);
+        Files.createSymbolicLink(temp.resolve("real/inner/link"), secret);
+        assertFails(Errno.IS_A_LINK, () -> root.openFileAt("real/inner", "link", false));
         if (root instanceof LinuxFolder linux) {
             linux.openStepByStep("real/inner").close();
             assertFails(Errno.NOT_A_FOLDER, () -> linux.openStepByStep("folder-link/inner"));

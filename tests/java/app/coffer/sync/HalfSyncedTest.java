@@ -172,6 +172,25 @@ class HalfSyncedTest {
         vault.remove("two/file");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFolderThatIsBeingFilledIsSeenToBeReplacedAtTheVeryNextFile(boolean inPlace) throws Exception {
+        var id = vault.storedBy(() -> vault.mkdir("folder")).getFirst();
+        var other = vault.storedBy(() -> vault.mkdir("other")).getFirst();
+        var old = vault.node("folder");
+        // Only an entry that has been left alone for a moment is remembered.
+        Thread.sleep(50);
+        vault.write("folder/first", "x");
+
+        if (inPlace) {
+            Files.write(id, Files.readAllBytes(other));
+        } else {
+            Files.move(other, id, StandardCopyOption.REPLACE_EXISTING);
+        }
+
+        assertFails(Errno.STALE, () -> vault.tree().create(old, Name.of("lost"), 0644));
+    }
+
     @Test
     void whenAnotherMachineReplacesAFolderNoNewFileLandsInTheOldOne() throws Exception {
         var id = vault.storedBy(() -> vault.mkdir("folder")).getFirst();

@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Sees each call on a storage's folders and files before it is made. */
@@ -26,7 +27,8 @@ public interface Interceptor {
 
         @Override
         public Object invoke(Object proxy, Method method, Object[] given) throws Throwable {
-            if (method.getName().equals("readAll") || method.getName().equals("writeNew")) {
+            if (Set.of("readAll", "writeNew", "listAt", "openFileAt", "identity")
+                    .contains(method.getName())) {
                 return InvocationHandler.invokeDefault(proxy, method, given);
             }
             var arguments = Stream.of(given == null ? new Object[0] : given)

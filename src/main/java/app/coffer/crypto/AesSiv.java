@@ -1,7 +1,6 @@
 package app.coffer.crypto;
 
 import app.coffer.pool.Pool;
-import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -45,10 +44,9 @@ public final class AesSiv {
         var vector = engine.s2v(cleartext, associated);
         var ciphertext = engine.counterMode(vector, cleartext, 0);
         engines.giveBack(engine);
-        return ByteBuffer.allocate(BLOCK + ciphertext.length)
-                .put(vector)
-                .put(ciphertext)
-                .array();
+        var sealed = Arrays.copyOf(vector, BLOCK + ciphertext.length);
+        System.arraycopy(ciphertext, 0, sealed, BLOCK, ciphertext.length);
+        return sealed;
     }
 
     public byte[] open(byte[] sealed, byte[]... associated) throws NotAuthenticException {
@@ -72,17 +70,21 @@ public final class AesSiv {
         private final SecretKeySpec counterKey;
         private final byte[] macOfZero;
 
+        // Names come folder by folder, and a folder's ID is most of the work for a short one.
+        private byte[][] lastAssociated = {};
+        private byte[] state;
+
         Engines(KeyParameter s2vKey, SecretKeySpec counterKey) {
             this.counterKey = counterKey;
             cmac.init(s2vKey);
             macOfZero = mac(new byte[BLOCK]);
+            state = macOfZero;
         }
 
         /** Section 2.4. */
         byte[] s2v(byte[] cleartext, byte[][] associated) {
-            var state = macOfZero;
-            for (var item : associated) {
-                state = xorOntoEnd(doubled(state), mac(item));
+            if (!Arrays.deepEquals(associated, lastAssociated)) {
+                absorb(associated);
             }
             if (cleartext.length >= BLOCK) {
                 return mac(xorOntoEnd(cleartext.clone(), state));
@@ -90,6 +92,15 @@ public final class AesSiv {
             var padded = Arrays.copyOf(cleartext, BLOCK);
             padded[cleartext.length] = (byte) 0x80;
             return mac(xorOntoEnd(padded, doubled(state)));
+        }
+
+        private void absorb(byte[][] associated) {
+            state = macOfZero;
+            lastAssociated = new byte[associated.length][];
+            for (int i = 0; i < associated.length; i++) {
+                state = xorOntoEnd(doubled(state), mac(associated[i]));
+                lastAssociated[i] = associated[i].clone();
+            }
         }
 
         /** Section 2.5. */

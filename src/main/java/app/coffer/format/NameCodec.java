@@ -56,6 +56,11 @@ public final class NameCodec {
      * client's conflicted copy, in any language. Null if no part does, or if the result is not UTF-8.
      */
     public @Nullable Decrypted decrypt(String stored, DirectoryId parent) {
+        var stem = stored.substring(0, Math.max(0, stored.indexOf('.')));
+        var usual = stem.length() >= SHORTEST ? decryptExactly(stem, parent) : null;
+        if (usual != null) {
+            return new Decrypted(usual, stored.substring(stem.length()));
+        }
         int run = 0;
         while (run < stored.length() && isBase64(stored.charAt(run))) {
             run++;

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class LateReleases {
     private static final long EXT4 = 0xef53;
-    private static final int STATFS_BYTES = 120;
+
     private static final int THREADS = 4;
     private static final int MOST = 256;
     private static final int BATCH = 16;
@@ -36,7 +36,7 @@ final class LateReleases {
 
     /** As {@code unlinkat}. Other disks are left alone: a network share keeps an open file under a hidden name. */
     static long unlink(NativeCall call, int folder, long name, int flags) {
-        var statfs = call.memory(STATFS_BYTES);
+        var statfs = call.memory(LinuxFolder.STATFS_BYTES);
         boolean suits = call.call(Syscall.FSTATFS, folder, statfs.address()) == 0 && statfs.get(JAVA_LONG, 0) == EXT4;
         long held = suits
                 ? call.call(Syscall.OPENAT, folder, name, Libc.O_PATH | Libc.O_NOFOLLOW | Libc.O_CLOEXEC, 0, 0)

@@ -4,6 +4,7 @@ import app.coffer.failure.FsException;
 import app.coffer.platform.Libc;
 import app.coffer.platform.NativeCall;
 import app.coffer.platform.Syscall;
+import org.jspecify.annotations.Nullable;
 
 /** A file descriptor. */
 final class LinuxFile implements StoredFile {
@@ -11,6 +12,7 @@ final class LinuxFile implements StoredFile {
     private static final int FALLOC_FL_KEEP_SIZE = 1;
 
     private volatile int descriptor;
+    private @Nullable Identity identity;
 
     LinuxFile(int descriptor) {
         this.descriptor = descriptor;
@@ -18,7 +20,15 @@ final class LinuxFile implements StoredFile {
 
     @Override
     public Stat stat() throws FsException {
-        return LinuxAttributes.stat(descriptor);
+        var stat = LinuxAttributes.stat(descriptor);
+        identity = stat.identity();
+        return stat;
+    }
+
+    @Override
+    public Identity identity() throws FsException {
+        var known = identity;
+        return known != null ? known : stat().identity();
     }
 
     @Override

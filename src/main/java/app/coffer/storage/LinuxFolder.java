@@ -1,8 +1,6 @@
 package app.coffer.storage;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import app.coffer.failure.Errno;
 import app.coffer.failure.FsException;
@@ -11,7 +9,6 @@ import app.coffer.platform.NativeCall;
 import app.coffer.platform.Syscall;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class LinuxFolder implements StoredFolder {
     private static final int CLOSED = -1;
     private static final int AS_FOLDER = Libc.O_PATH | Libc.O_DIRECTORY | Libc.O_CLOEXEC;
+    private static final int FOR_LISTING = Libc.O_RDONLY | Libc.O_DIRECTORY | Libc.O_CLOEXEC;
     // Without O_NONBLOCK, a FIFO in a file's place would hang the open.
     private static final int AS_FILE = Libc.O_NOFOLLOW | Libc.O_NONBLOCK | Libc.O_NOCTTY | Libc.O_CLOEXEC;
     private static final int RESOLVE_NO_SYMLINKS = 4;
     private static final int OPEN_HOW_BYTES = 24;
     private static final int RENAME_EXCHANGE = 2;
-    private static final int LISTING_BYTES = 64 * 1024;
-    private static final int STATFS_BYTES = 120;
+
+    static final int STATFS_BYTES = 120;
     private static final int ST_RDONLY = 1;
     private static final Duration LEASE_PATIENCE = Duration.ofMinutes(1);
     private static final Duration LEASE_POLL = Duration.ofMillis(20);
@@ -51,17 +49,20 @@ final class LinuxFolder implements StoredFolder {
 
     @Override
     public LinuxFolder openFolder(String path) throws FsException {
-        long result;
-        try (var call = NativeCall.begin()) {
-            int how = call.reserve(OPEN_HOW_BYTES);
-            call.bytes().putLong(how, AS_FOLDER).putLong(how + 8, 0).putLong(how + 16, RESOLVE_NO_SYMLINKS);
-            result = call.call(Syscall.OPENAT2, descriptor, call.text(path), call.addressOf(how), OPEN_HOW_BYTES, 0);
-        }
+        long result = openWithoutLinks(path, AS_FOLDER);
         // Kernels before 5.6 lack the call, and some containers forbid it.
         if (result == -Libc.ENOSYS || result == -Libc.EPERM) {
             return openStepByStep(path);
         }
         return new LinuxFolder(Libc.check(result));
+    }
+
+    private long openWithoutLinks(String path, int flags) {
+        try (var call = NativeCall.begin()) {
+            int how = call.reserve(OPEN_HOW_BYTES);
+            call.bytes().putLong(how, flags).putLong(how + 8, 0).putLong(how + 16, RESOLVE_NO_SYMLINKS);
+            return call.call(Syscall.OPENAT2, descriptor, call.text(path), call.addressOf(how), OPEN_HOW_BYTES, 0);
+        }
     }
 
     LinuxFolder openStepByStep(String path) throws FsException {
@@ -80,36 +81,44 @@ final class LinuxFolder implements StoredFolder {
     }
 
     @Override
-    public List<Child> list() throws FsException {
-        var children = new ArrayList<Child>();
-        int listing = openForReading();
-        try (var _ = new LinuxFile(listing);
-                var call = NativeCall.begin()) {
-            var buffer = call.memory(LISTING_BYTES);
-            long filled;
-            while ((filled = Libc.check(call.call(Syscall.GETDENTS64, listing, buffer.address(), LISTING_BYTES, 0, 0)))
-                    > 0) {
-                // struct linux_dirent64: the record's length at 16, the type at 18, the name at 19.
-                for (long at = 0; at < filled; at += buffer.get(JAVA_SHORT, at + 16)) {
-                    addChild(children, buffer.getString(at + 19), buffer.get(JAVA_BYTE, at + 18));
-                }
-            }
+    public @Nullable Stat peek(String path, String name) {
+        try {
+            return stat(path + "/" + name);
+        } catch (FsException _) {
+            return null;
         }
-        return children;
     }
 
-    private void addChild(List<Child> children, String name, int type) throws FsException {
-        if (name.equals(".") || name.equals("..")) {
-            return;
-        }
-        // Some disks leave the type out of a listing.
-        var stat = type == 0 ? stat(name) : null;
-        children.add(new Child(name, stat != null ? stat.kind() : LinuxAttributes.kind(type)));
+    @Override
+    public List<Child> list() throws FsException {
+        return LinuxListing.readAndClose(openForReading());
+    }
+
+    /** In one call, and if that fails in two, which tell the failures apart. */
+    @Override
+    public List<Child> listAt(String path) throws FsException {
+        long result = openWithoutLinks(path, FOR_LISTING);
+        return result < 0 ? StoredFolder.super.listAt(path) : LinuxListing.readAndClose((int) result);
+    }
+
+    /** Likewise. */
+    @Override
+    public StoredFile openFileAt(String path, String name, boolean writable) throws FsException {
+        long result = openWithoutLinks(path + "/" + name, fileFlags(writable));
+        return result < 0 ? StoredFolder.super.openFileAt(path, name, writable) : regularFile((int) result);
     }
 
     @Override
     public StoredFile openFile(String name, boolean writable) throws FsException {
-        var file = new LinuxFile(openPastLease(name, AS_FILE | (writable ? Libc.O_RDWR : Libc.O_RDONLY)));
+        return regularFile(openPastLease(name, fileFlags(writable)));
+    }
+
+    private static int fileFlags(boolean writable) {
+        return AS_FILE | (writable ? Libc.O_RDWR : Libc.O_RDONLY);
+    }
+
+    private static StoredFile regularFile(int opened) throws FsException {
+        var file = new LinuxFile(opened);
         try {
             var kind = file.stat().kind();
             if (kind != Kind.FILE) {
@@ -279,7 +288,7 @@ final class LinuxFolder implements StoredFolder {
     }
 
     private int openForReading() throws FsException {
-        return openAt(SELF, Libc.O_RDONLY | Libc.O_DIRECTORY | Libc.O_CLOEXEC, 0);
+        return openAt(SELF, FOR_LISTING, 0);
     }
 
     /** A file server or sync client that holds a lease is asked to let go, and the kernel takes it away if it does not. */

@@ -16,6 +16,8 @@ public record Stat(
         Instant modified,
         Instant changed,
         @Nullable Special special) {
+    public static final int SET_USER = 04000;
+    public static final int SET_GROUP = 02000;
 
     /** For a disk that says nothing of FIFOs, sockets and devices. */
     Stat(

@@ -2,10 +2,25 @@ package app.coffer.storage;
 
 import app.coffer.failure.Errno;
 import app.coffer.failure.FsException;
+import java.util.Arrays;
 
 /** An open regular file. It is safe for many threads, and an interrupt does not close it. */
 public interface StoredFile extends AutoCloseable {
     Stat stat() throws FsException;
+
+    default Identity identity() throws FsException {
+        return stat().identity();
+    }
+
+    /** Reads a small file whole. One that is longer than {@code limit} fails with {@code TOO_BIG}. */
+    default byte[] readAll(int limit) throws FsException {
+        var bytes = new byte[limit + 1];
+        int length = read(0, bytes, 0, bytes.length);
+        if (length > limit) {
+            throw new FsException(Errno.TOO_BIG, "it is longer than " + limit + " bytes");
+        }
+        return Arrays.copyOf(bytes, length);
+    }
 
     /** Reads {@code length} bytes, or fewer at the end of the file, and returns how many. */
     int read(long position, byte[] into, int at, int length) throws FsException;

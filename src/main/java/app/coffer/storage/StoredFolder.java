@@ -5,7 +5,6 @@ import app.coffer.failure.FsException;
 import app.coffer.platform.Libc;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -86,16 +85,33 @@ public interface StoredFolder extends AutoCloseable {
     @Override
     void close();
 
-    /** Reads a whole small file. One that is longer than {@code limit} fails with {@code TOO_BIG}. */
+    /** As {@link StoredFile#readAll}. */
     default byte[] readAll(String name, int limit) throws FsException {
         try (var file = openFile(name, false)) {
-            var bytes = new byte[limit + 1];
-            int length = file.read(0, bytes, 0, bytes.length);
-            if (length > limit) {
-                throw new FsException(Errno.TOO_BIG, "it is longer than " + limit + " bytes");
-            }
-            return Arrays.copyOf(bytes, length);
+            return file.readAll(limit);
         }
+    }
+
+    /** Lists a folder below this one. */
+    default List<Child> listAt(String path) throws FsException {
+        try (var folder = openFolder(path)) {
+            return folder.list();
+        }
+    }
+
+    /** Opens a file in a folder below this one. */
+    default StoredFile openFileAt(String path, String name, boolean writable) throws FsException {
+        try (var folder = openFolder(path)) {
+            return folder.openFile(name, writable);
+        }
+    }
+
+    /**
+     * A quick look at a name in a folder below this one, or null if there is no quick answer. Unlike everything else, it
+     * may follow a link on the way to that folder.
+     */
+    default @Nullable Stat peek(String path, String name) {
+        return null;
     }
 
     /** Makes a new small file, or leaves none. */

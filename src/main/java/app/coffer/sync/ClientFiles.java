@@ -11,6 +11,9 @@ public final class ClientFiles {
     private static final Set<String> LITTER =
             Set.of(".ds_store", "desktop.ini", "thumbs.db", "icon\r", ".directory", ".dropbox", ".dropbox.attr");
 
+    private static final int LONGEST_LITTER =
+            LITTER.stream().mapToInt(String::length).max().orElseThrow();
+
     /** Dropbox leaves names alone that start so, and OneDrive and Box those that end in {@code .tmp}. */
     private static final String OWN_PREFIX = ".~coffer-";
 
@@ -18,7 +21,9 @@ public final class ClientFiles {
 
     /** Holds nobody's data, so it goes with its folder. What Coffer left in a crash counts too. */
     public static boolean isLitter(String name) {
-        return name.startsWith("._") || name.startsWith(OWN_PREFIX) || LITTER.contains(name.toLowerCase(Locale.ROOT));
+        return name.startsWith("._")
+                || name.startsWith(OWN_PREFIX)
+                || (name.length() <= LONGEST_LITTER && LITTER.contains(name.toLowerCase(Locale.ROOT)));
     }
 
     /** A transfer in progress, or a client's own folder: not shown, but not ours to delete. */

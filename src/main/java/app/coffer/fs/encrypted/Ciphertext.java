@@ -7,12 +7,11 @@ import app.coffer.format.DirectoryId;
 import app.coffer.format.NameCodec;
 import app.coffer.format.Sizes;
 import app.coffer.format.SmallContents;
-import app.coffer.format.StoredName;
-import app.coffer.fs.Name;
 import app.coffer.storage.Stat;
 import app.coffer.storage.StoredFolder;
 import app.coffer.sync.ClientFiles;
 import java.time.Clock;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,26 +44,33 @@ record Ciphertext(
         return ClientFiles.newTemporaryName(journal.tag(), random);
     }
 
-    StoredName encrypt(FolderNode folder, Name name) {
-        var stored = recentNames.find(folder, name);
-        if (stored == null) {
-            stored = names.encrypt(name.text(), folder.directoryId());
-            recentNames.add(folder, name, stored);
-        }
-        return stored;
-    }
-
     /** Null if there is no folder there. */
     @Nullable
     StoredFolder find(String path) throws FsException {
         try {
             return root.openFolder(path);
         } catch (FsException e) {
-            if (e.is(Errno.NOT_FOUND) || e.is(Errno.NOT_A_FOLDER) || e.is(Errno.IS_A_LINK)) {
+            if (isNoFolder(e)) {
                 return null;
             }
             throw e;
         }
+    }
+
+    /** Empty if there is no folder there. */
+    List<StoredFolder.Child> list(String path) throws FsException {
+        try {
+            return root.listAt(path);
+        } catch (FsException e) {
+            if (isNoFolder(e)) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isNoFolder(FsException e) {
+        return e.is(Errno.NOT_FOUND) || e.is(Errno.NOT_A_FOLDER) || e.is(Errno.IS_A_LINK);
     }
 
     StoredFolder folderOf(Carrier carrier) throws FsException {
@@ -78,13 +84,19 @@ record Ciphertext(
         }
     }
 
+    /** Quicker, and good only for comparing with what {@link #stat} has said. */
+    @Nullable
+    Stat peek(Carrier carrier) {
+        return root.peek(carrier.folder(), carrier.file());
+    }
+
     /** Reads a small carrier whole. */
     byte[] read(Carrier carrier, int limit) throws FsException {
         if (carrier.isPlaceholder()) {
             throw new FsException(Errno.ON_ITS_WAY);
         }
-        try (var folder = folderOf(carrier)) {
-            return folder.readAll(carrier.file(), limit);
+        try (var file = root.openFileAt(carrier.folder(), carrier.file(), false)) {
+            return file.readAll(limit);
         } catch (FsException e) {
             throw asDamage(e);
         }
@@ -98,15 +110,6 @@ record Ciphertext(
     boolean holdsId(Carrier carrier, DirectoryId id) {
         try {
             return readId(carrier).equals(id);
-        } catch (FsException _) {
-            return false;
-        }
-    }
-
-    /** Whether it is there, readable, and holds another. */
-    boolean holdsOtherId(Carrier carrier, DirectoryId id) {
-        try {
-            return !readId(carrier).equals(id);
         } catch (FsException _) {
             return false;
         }

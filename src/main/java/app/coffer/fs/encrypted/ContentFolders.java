@@ -45,6 +45,7 @@ final class ContentFolders {
         }
         var stored = disk.find(folder.content());
         if (stored != null) {
+            folder.setContentSeenMillis(disk.clock().millis());
             return new Content(folder.content(), stored);
         }
         var copies = copiesOf(folder);
@@ -57,7 +58,7 @@ final class ContentFolders {
     Content findOrCreate(FolderNode folder) throws FsException {
         var place = folder.place();
         // What was put into a folder that another machine has replaced would be in no folder at all.
-        if (place != null && disk.holdsOtherId(place.carrier(), folder.directoryId()) && place.equals(folder.place())) {
+        if (place != null && IdChecks.isReplaced(disk, folder, place.carrier()) && place.equals(folder.place())) {
             throw new FsException(Errno.STALE);
         }
         var content = find(folder);
@@ -73,15 +74,19 @@ final class ContentFolders {
 
     /** Conflicted copies of a content folder, or of its two-letter parent. */
     List<String> copiesOf(FolderNode folder) throws FsException {
-        var steps = folder.content().split("/", -1);
-        var parents = new ArrayList<>(List.of(steps[1]));
-        copiedPrefixes().stream().filter(name -> name.startsWith(steps[1])).forEach(parents::add);
+        var home = folder.content().substring(0, folder.content().lastIndexOf('/'));
+        var own = lastStep(folder.content());
+        var parents = new ArrayList<>(List.of(home));
+        for (var name : copiedPrefixes()) {
+            if (name.startsWith(lastStep(home))) {
+                parents.add(Layout.DATA_FOLDER + "/" + name);
+            }
+        }
         var copies = new ArrayList<String>();
         for (var parent : parents) {
-            var parentPath = Layout.DATA_FOLDER + "/" + parent;
-            for (var name : foldersIn(parentPath)) {
-                if (name.startsWith(steps[2]) && !folder.content().equals(parentPath + "/" + name)) {
-                    copies.add(parentPath + "/" + name);
+            for (var name : foldersIn(parent)) {
+                if (name.startsWith(own) && !(parent.equals(home) && name.equals(own))) {
+                    copies.add(parent + "/" + name);
                 }
             }
         }
@@ -106,14 +111,8 @@ final class ContentFolders {
     }
 
     private List<String> foldersIn(String path) throws FsException {
-        try (var folder = disk.find(path)) {
-            return folder == null ? List.of() : folderNames(folder);
-        }
-    }
-
-    private static List<String> folderNames(StoredFolder folder) throws FsException {
         var names = new ArrayList<String>();
-        for (var child : folder.list()) {
+        for (var child : disk.list(path)) {
             if (child.kind() == Kind.FOLDER && !ClientFiles.isTemporary(child.name())) {
                 names.add(child.name());
             }

@@ -54,8 +54,10 @@ final class Contents {
 
     int read(long position, ByteBuffer into) throws FsException {
         try (var workspace = Workspace.take()) {
-            // One byte past the end, so that an empty last chunk is authenticated too.
-            long end = Math.min(size() + 1, position + into.remaining());
+            // An empty last chunk is authenticated too, by asking for one byte of it.
+            long size = size();
+            long end = Math.min(
+                    size % Sizes.CHUNK == 0 || position >= size ? size + 1 : size, position + into.remaining());
             long at = position;
             while (at < end) {
                 int count = readSome(at, end, into, workspace);

@@ -9,6 +9,7 @@ import app.coffer.format.Layout;
 import app.coffer.fs.Name;
 import app.coffer.storage.Kind;
 import app.coffer.storage.Special;
+import app.coffer.storage.Stat;
 import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
 
@@ -16,8 +17,6 @@ import app.coffer.storage.StoredFolder;
 final class Creations {
     /** Linux's limit, less the closing NUL. */
     private static final int MAX_LINK_BYTES = 4095;
-
-    private static final int SET_GROUP = 02000;
 
     private final Ciphertext disk;
     private final ContentFolders contents;
@@ -78,8 +77,9 @@ final class Creations {
             var id = DirectoryId.random(disk.random());
             // The node has inherited from the parent's content folder, and the new content folder lies elsewhere.
             var node = holder.stat(StoredFolder.SELF);
-            boolean inherits = node != null && (node.mode() & SET_GROUP) != 0;
-            contents.create(id, inherits ? mode | SET_GROUP : mode, node != null && inherits ? node.group() : null);
+            boolean inherits = node != null && (node.mode() & Stat.SET_GROUP) != 0;
+            contents.create(
+                    id, inherits ? mode | Stat.SET_GROUP : mode, node != null && inherits ? node.group() : null);
             try {
                 StoredEntries.writeInOneStep(holder, Layout.FOLDER_FILE, id.bytes(), false, disk);
             } catch (FsException e) {
@@ -150,7 +150,7 @@ final class Creations {
     }
 
     private <T> T entry(FolderNode folder, Name name, Kind kind, Maker<T> maker) throws FsException {
-        var stored = disk.encrypt(folder, name);
+        var stored = folder.storedName(name);
         try (var _ = FolderLock.toChange(folder);
                 var content = contents.findOrCreate(folder)) {
             if (lookups.find(folder, content, name, stored) != null) {

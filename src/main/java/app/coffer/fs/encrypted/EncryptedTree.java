@@ -87,7 +87,7 @@ public final class EncryptedTree implements FileTree {
             XattrCodec xattrCodec,
             RandomGenerator random,
             Clock clock) {
-        disk = new Ciphertext(root, names, new RecentNames(), cipher, new Journal(random), random, clock);
+        disk = new Ciphertext(root, names, new RecentNames(names), cipher, new Journal(random), random, clock);
         this.xattrCodec = xattrCodec;
         contents = new ContentFolders(disk);
         nodes = new Nodes(disk, notices);

@@ -73,7 +73,7 @@ final class Exchanges {
     /** Whether the entry's node can take another name: it holds neither a long name nor a conflicted copy. */
     private boolean isWholeNode(Lookups.Found entry) throws FsException {
         var carrier = entry.carrier();
-        var stored = disk.encrypt(entry.place().parent(), entry.place().name());
+        var stored = entry.place().parent().storedName(entry.place().name());
         if (stored.isShortened() || !carrier.equals(Carrier.regular(carrier.kind(), carrier.content(), stored))) {
             return false;
         }

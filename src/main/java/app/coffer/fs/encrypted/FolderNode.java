@@ -1,6 +1,7 @@
 package app.coffer.fs.encrypted;
 
 import app.coffer.format.DirectoryId;
+import app.coffer.format.StoredName;
 import app.coffer.fs.Name;
 import app.coffer.fs.TreePath;
 import app.coffer.storage.Kind;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FolderNode extends StoredNode {
     private final DirectoryId directoryId;
     private final String content;
+    private final RecentNames names;
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private volatile Map<Name, Carrier> copies = Map.of();
     private volatile List<Carrier> duplicates = List.of();
@@ -20,8 +22,12 @@ final class FolderNode extends StoredNode {
     private volatile boolean removed;
     private volatile @Nullable String anchoredAt;
 
-    FolderNode(long id, DirectoryId directoryId, String content) {
+    private volatile long contentSeenMillis;
+    private volatile IdChecks.@Nullable Passed lastIdCheck;
+
+    FolderNode(long id, DirectoryId directoryId, String content, RecentNames names) {
         super(id);
+        this.names = names;
         this.directoryId = directoryId;
         this.content = content;
     }
@@ -38,6 +44,28 @@ final class FolderNode extends StoredNode {
     /** Where the content folder belongs. */
     String content() {
         return content;
+    }
+
+    /** What an entry of this name is called in the content folder. */
+    StoredName storedName(Name name) {
+        return names.encrypt(this, name);
+    }
+
+    /** When the content folder was last found where it belongs, with no link on the way. */
+    long contentSeenMillis() {
+        return contentSeenMillis;
+    }
+
+    void setContentSeenMillis(long millis) {
+        contentSeenMillis = millis;
+    }
+
+    IdChecks.@Nullable Passed lastIdCheck() {
+        return lastIdCheck;
+    }
+
+    void setLastIdCheck(IdChecks.Passed check) {
+        lastIdCheck = check;
     }
 
     /** Guards the folder's entries, and the places of the nodes in it. */

@@ -122,9 +122,9 @@ final class FolderScan {
     }
 
     private void scanNode(String path, StoredFolder content, String name, boolean home) throws FsException {
-        try (var node = content.openFolder(name)) {
+        try {
             var carriers = new ArrayList<Carrier>();
-            var children = node.list();
+            var children = content.listAt(name);
             for (var child : children) {
                 var inner = ClientFiles.behindPlaceholder(child.name());
                 var kind = Carrier.kindOfInner(inner);
@@ -138,7 +138,7 @@ final class FolderScan {
                 }
             }
             if (!carriers.isEmpty()) {
-                addNode(path + "/" + name, nameOfNode(node, name, children), carriers, home);
+                addNode(path + "/" + name, nameOfNode(content, name, children), carriers, home);
             }
         } catch (FsException e) {
             // A node that has just been removed from outside is simply absent.
@@ -176,12 +176,12 @@ final class FolderScan {
         return longName == null || longName.size() == 0;
     }
 
-    private @Nullable Named nameOfNode(StoredFolder node, String name, List<StoredFolder.Child> children) {
+    private @Nullable Named nameOfNode(StoredFolder content, String name, List<StoredFolder.Child> children) {
         if (!name.contains(Layout.SHORTENED_SUFFIX)) {
             return decrypt(name);
         }
         for (var child : children) {
-            var named = StoredEntries.isLongName(child.name()) ? longName(node, child.name(), name) : null;
+            var named = StoredEntries.isLongName(child.name()) ? longName(content, child.name(), name) : null;
             if (named != null) {
                 return named;
             }
@@ -189,10 +189,10 @@ final class FolderScan {
         return null;
     }
 
-    private @Nullable Named longName(StoredFolder node, String file, String nodeName) {
+    private @Nullable Named longName(StoredFolder content, String file, String nodeName) {
         String full;
-        try {
-            full = new String(node.readAll(file, NameCodec.MAX_FULL_NAME_BYTES), US_ASCII);
+        try (var opened = content.openFileAt(nodeName, file, false)) {
+            full = new String(opened.readAll(NameCodec.MAX_FULL_NAME_BYTES), US_ASCII);
         } catch (FsException _) {
             return null;
         }

@@ -39,7 +39,7 @@ final class LeafNode extends StoredNode {
 
     /** Of a file with several names it remembers a few, so that it can still be reached when one of them goes. */
     synchronized void seenAt(Place place, boolean hasOtherNames) {
-        var before = place();
+        var before = hasOtherNames ? place() : null;
         if (!hasOtherNames) {
             otherPlaces = List.of();
         } else if (before != null && !before.equals(place)) {

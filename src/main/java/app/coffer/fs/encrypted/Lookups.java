@@ -49,9 +49,28 @@ final class Lookups {
 
     @Nullable
     Found find(FolderNode folder, Name name) throws FsException {
-        try (var content = contents.find(folder)) {
-            return content == null ? null : find(folder, content, name, disk.encrypt(folder, name));
+        var stored = folder.storedName(name);
+        var usual = findUsual(folder, name, stored);
+        if (usual != null) {
+            return usual;
         }
+        try (var content = contents.find(folder)) {
+            return content == null ? null : find(folder, content, name, stored);
+        }
+    }
+
+    /** Most lookups are of a file or folder that lies where it belongs, in a folder that was in use a moment ago. */
+    private @Nullable Found findUsual(FolderNode folder, Name name, StoredName stored) throws FsException {
+        if (stored.isShortened() || folder.isRemoved() || !disk.isFresh(folder.contentSeenMillis())) {
+            return null;
+        }
+        var carrier = Carrier.regular(Kind.FILE, folder.content(), stored);
+        var stat = disk.peek(carrier);
+        if (stat != null && stat.kind() == Kind.FOLDER) {
+            carrier = Carrier.regular(Kind.FOLDER, folder.content(), stored);
+            stat = disk.peek(carrier);
+        }
+        return stat == null || stat.kind() != Kind.FILE ? null : found(new Place(folder, name, carrier), stat);
     }
 
     @Nullable

@@ -91,7 +91,7 @@ final class Nodes {
         return folders.findOrAdd(
                 id.value().hashCode(),
                 folder -> folder.directoryId().equals(id),
-                () -> new FolderNode(lastId.incrementAndGet(), id, disk.names().contentFolder(id)));
+                () -> new FolderNode(lastId.incrementAndGet(), id, disk.names().contentFolder(id), disk.recentNames()));
     }
 
     private void seen(FolderNode folder, Place place) throws FsException {

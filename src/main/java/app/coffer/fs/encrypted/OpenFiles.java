@@ -106,32 +106,32 @@ final class OpenFiles {
         if (carrier.isPlaceholder()) {
             throw new FsException(Errno.ON_ITS_WAY);
         }
-        try (var folder = disk.folderOf(carrier)) {
-            var file = access == Access.WRITE
-                    ? openWriteOnly(folder, carrier.file())
-                    : folder.openFile(carrier.file(), writable);
-            try {
-                if (!file.stat().identity().equals(node.identity())) {
-                    throw new FsException(Errno.STALE);
-                }
-            } catch (FsException e) {
-                file.close();
-                throw e;
+        var file = access == Access.WRITE
+                ? openWriteOnly(carrier)
+                : disk.root().openFileAt(carrier.folder(), carrier.file(), writable);
+        try {
+            if (!file.identity().equals(node.identity())) {
+                throw new FsException(Errno.STALE);
             }
-            return new ChunkFile(file, writable, carrier.path(), disk);
+        } catch (FsException e) {
+            file.close();
+            throw e;
         }
+        return new ChunkFile(file, writable, carrier.path(), disk);
     }
 
     /** Writing a part of a chunk means reading the rest, even where the mode forbids reading. */
-    private static StoredFile openWriteOnly(StoredFolder folder, String name) throws FsException {
+    private StoredFile openWriteOnly(Carrier carrier) throws FsException {
         try {
-            return folder.openFile(name, true);
+            return disk.root().openFileAt(carrier.folder(), carrier.file(), true);
         } catch (FsException e) {
-            var stat = e.is(Errno.DENIED) ? folder.stat(name) : null;
+            var stat = e.is(Errno.DENIED) ? disk.stat(carrier) : null;
             if (stat == null || (stat.mode() & (OWNER_READ | OWNER_WRITE)) != OWNER_WRITE) {
                 throw e;
             }
-            return openDespiteMode(folder, name, stat.mode());
+            try (var folder = disk.folderOf(carrier)) {
+                return openDespiteMode(folder, carrier.file(), stat.mode());
+            }
         }
     }
 

@@ -5,7 +5,12 @@ import app.coffer.fs.TreePath;
 import java.util.ArrayList;
 
 /** Where an entry lies: as the drive shows it, and on disk. */
-record Place(FolderNode parent, Name name, Carrier carrier) {
+record Place(FolderNode parent, Name name, Carrier carrier) implements KeptPlace {
+    @Override
+    public Place unpack() {
+        return this;
+    }
+
     /** This place once it has been exchanged with that carrier's. */
     Place holding(Carrier other) {
         return other.kind() == carrier.kind()

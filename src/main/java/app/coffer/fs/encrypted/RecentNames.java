@@ -1,22 +1,33 @@
 package app.coffer.fs.encrypted;
 
+import app.coffer.format.NameCodec;
 import app.coffer.format.StoredName;
 import app.coffer.fs.Name;
 import org.jspecify.annotations.Nullable;
 
-/** The stored forms of the names that were used or listed last. Encrypting is a pure function, so none goes stale. */
+/** Encrypts names, and remembers those that were used or listed last. That is a pure function, so none goes stale. */
 final class RecentNames {
     private static final int SLOTS = 1 << 13;
+
+    private final NameCodec codec;
 
     /** Read and written without a lock: a slot holds one whole entry or another. */
     private final @Nullable Known[] slots = new Known[SLOTS];
 
     private record Known(long folder, Name name, StoredName stored) {}
 
-    @Nullable
-    StoredName find(FolderNode folder, Name name) {
+    RecentNames(NameCodec codec) {
+        this.codec = codec;
+    }
+
+    StoredName encrypt(FolderNode folder, Name name) {
         var known = slots[slotOf(folder, name)];
-        return known != null && known.folder == folder.id() && known.name.equals(name) ? known.stored : null;
+        if (known != null && known.folder == folder.id() && known.name.equals(name)) {
+            return known.stored;
+        }
+        var stored = codec.encrypt(name.text(), folder.directoryId());
+        add(folder, name, stored);
+        return stored;
     }
 
     void add(FolderNode folder, Name name, StoredName stored) {

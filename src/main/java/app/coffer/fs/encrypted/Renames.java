@@ -93,7 +93,7 @@ final class Renames {
 
     private void move(Lookups.Found source, Removals.@Nullable Victim victim, FolderNode newFolder, Name newName)
             throws FsException {
-        var stored = disk.encrypt(newFolder, newName);
+        var stored = newFolder.storedName(newName);
         var from = source.carrier();
         try (var origin = disk.root().openFolder(from.content());
                 var target = contents.findOrCreate(newFolder)) {

@@ -3,6 +3,8 @@ package app.coffer.fs.encrypted;
 import app.coffer.failure.Errno;
 import app.coffer.failure.FsException;
 import app.coffer.storage.Kind;
+import app.coffer.storage.Stat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps our version of a file that was replaced or deleted from outside while it was being written here. Its writes
@@ -49,7 +51,10 @@ final class Rescues {
     }
 
     private boolean isAt(LeafNode node, Carrier carrier) throws FsException {
-        var stat = disk.stat(carrier);
+        return isOf(node, disk.peek(carrier)) || isOf(node, disk.stat(carrier));
+    }
+
+    private static boolean isOf(LeafNode node, @Nullable Stat stat) {
         return stat != null && stat.identity().equals(node.identity());
     }
 
@@ -65,7 +70,7 @@ final class Rescues {
     }
 
     private void keepCopy(LeafNode node, OpenFile file, Place place, FolderNode folder) throws FsException {
-        var stored = disk.encrypt(folder, place.name());
+        var stored = folder.storedName(place.name());
         var before = file.status().stat();
         try (var content = contents.findOrCreate(folder)) {
             var regular = Carrier.regular(Kind.FILE, content.path(), stored);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A node of the encrypted tree. */
 abstract sealed class StoredNode implements Node permits FolderNode, LeafNode {
     private final long id;
-    private volatile @Nullable Place place;
+    private volatile @Nullable KeptPlace place;
 
     StoredNode(long id) {
         this.id = id;
@@ -19,10 +19,11 @@ abstract sealed class StoredNode implements Node permits FolderNode, LeafNode {
 
     /** Where it was last seen. Null for the root, and once it has been removed. */
     final @Nullable Place place() {
-        return place;
+        var kept = place;
+        return kept == null ? null : kept.unpack();
     }
 
     final void setPlace(@Nullable Place place) {
-        this.place = place;
+        this.place = place == null ? null : KeptPlace.of(place);
     }
 }

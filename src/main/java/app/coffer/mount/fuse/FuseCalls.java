@@ -13,12 +13,10 @@ import app.coffer.fs.TreePath;
 import app.coffer.mount.HandleTable;
 import app.coffer.mount.PosixRequests;
 import app.coffer.mount.RunningPrograms;
-import app.coffer.mount.XattrRequests;
 import app.coffer.platform.Log;
 import app.coffer.platform.Os;
 import app.coffer.storage.Change;
 import app.coffer.storage.Kind;
-import app.coffer.storage.Xattrs;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.List;
@@ -51,6 +49,7 @@ final class FuseCalls extends FuseStubFS {
     private final FileTree tree;
     private final FusePaths paths;
     private final HiddenFiles hidden;
+    private final FuseXattrs xattrs;
     private final InstantSource clock;
     private final Log log;
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
@@ -70,6 +69,7 @@ final class FuseCalls extends FuseStubFS {
         this.tree = tree;
         this.hidden = new HiddenFiles(tree, log);
         this.paths = new FusePaths(tree, hidden);
+        this.xattrs = new FuseXattrs(tree, paths);
         this.clock = clock;
         this.log = log;
     }
@@ -205,35 +205,22 @@ final class FuseCalls extends FuseStubFS {
 
     @Override
     public int getxattr(String path, String name, Pointer value, long size) {
-        return onLinux(() -> {
-            var served = xattrName(name);
-            return answer(xattrs(path).get(served), value, size);
-        });
+        return onLinux(() -> xattrs.get(path, name, value, size));
     }
 
     @Override
     public int listxattr(String path, Pointer list, long size) {
-        return onLinux(() -> answer(XattrRequests.names(xattrs(path)), list, size));
+        return onLinux(() -> xattrs.list(path, list, size));
     }
 
     @Override
     public int setxattr(String path, String name, Pointer value, long size, int flags) {
-        return onLinux(() -> {
-            var bytes = new byte[(int) size];
-            if (size > 0) {
-                FuseStructs.buffer(value, size).get(bytes);
-            }
-            xattrs(path).set(xattrName(name), bytes, XattrRequests.precondition(flags));
-            return 0;
-        });
+        return onLinux(() -> xattrs.set(path, name, value, size, flags));
     }
 
     @Override
     public int removexattr(String path, String name) {
-        return onLinux(() -> {
-            xattrs(path).remove(xattrName(name));
-            return 0;
-        });
+        return onLinux(() -> xattrs.remove(path, name));
     }
 
     @Override
@@ -413,22 +400,6 @@ final class FuseCalls extends FuseStubFS {
     @Override
     public int release(@Nullable String path, FuseFileInfo info) {
         return step(() -> programs.close(files.remove(info.fh.get())));
-    }
-
-    private Xattrs xattrs(String path) throws FsException {
-        return tree.xattrs(paths.node(path));
-    }
-
-    private static String xattrName(String name) throws FsException {
-        return XattrRequests.served(FusePaths.requireText(name));
-    }
-
-    /** With no room, the caller asks only for the length. */
-    private static int answer(byte[] bytes, Pointer buffer, long room) throws FsException {
-        if (room > 0) {
-            FuseStructs.buffer(buffer, room).put(XattrRequests.fitting(bytes, room));
-        }
-        return bytes.length;
     }
 
     /** macFUSE passes these callbacks other arguments than jnr-fuse declares, and the storage there keeps none of it. */

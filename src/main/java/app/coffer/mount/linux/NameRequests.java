@@ -10,6 +10,7 @@ import app.coffer.fs.Node;
 import app.coffer.mount.PosixRequests;
 import app.coffer.platform.Posix;
 import app.coffer.storage.Change;
+import app.coffer.storage.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that find, make, rename and remove names. */
@@ -139,10 +140,10 @@ final class NameRequests {
         if (!isRoot || (request.user() == 0 && request.group() == 0)) {
             return made;
         }
-        boolean inheritsGroup = (tree.attributes(folder(request)).mode() & SetIdBits.SET_GROUP) != 0;
+        boolean inheritsGroup = (tree.attributes(folder(request)).mode() & Stat.SET_GROUP) != 0;
         int mode = made.attributes().mode();
         // A new owner clears the set-ID bits, so they are set again.
-        boolean hasSetId = (mode & (SetIdBits.SET_USER | SetIdBits.SET_GROUP)) != 0;
+        boolean hasSetId = (mode & (Stat.SET_USER | Stat.SET_GROUP)) != 0;
         tree.change(
                 made.node(),
                 new Change(hasSetId ? mode : null, request.user(), inheritsGroup ? null : request.group(), null, null));

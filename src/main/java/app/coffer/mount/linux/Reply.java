@@ -17,6 +17,8 @@ final class Reply {
     /** How long the kernel may trust a name or attributes. It is why a change from outside shows within two seconds. */
     private static final long FRESH_SECONDS = 1;
 
+    private static final byte[] ZEROS = new byte[ENTRY_BYTES];
+
     private final ByteBuffer bytes;
 
     Reply(ByteBuffer buffer) {
@@ -45,9 +47,7 @@ final class Reply {
     }
 
     void zeros(int count) {
-        for (int i = 0; i < count; i++) {
-            bytes.put((byte) 0);
-        }
+        bytes.put(ZEROS, 0, count);
     }
 
     /** {@code fuse_entry_out}. */

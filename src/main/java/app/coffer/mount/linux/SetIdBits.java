@@ -7,14 +7,13 @@ import app.coffer.fs.Node;
 import app.coffer.platform.Posix;
 import app.coffer.storage.Change;
 import app.coffer.storage.Kind;
+import app.coffer.storage.Stat;
 
 /**
  * Clears a file's set-ID bits when someone without the right to keep them changes it. The kernel leaves that to us,
  * which saves it a request for each write. For an ordinary user's daemon the disk does it; for root's it does not.
  */
 final class SetIdBits {
-    static final int SET_USER = 04000;
-    static final int SET_GROUP = 02000;
 
     private static final int GROUP_EXECUTE = 010;
 
@@ -28,7 +27,7 @@ final class SetIdBits {
 
     /** Most drives hold no such file, and their writes need no look at the mode. */
     void seen(Attributes attributes) {
-        if (attributes.kind() == Kind.FILE && (attributes.mode() & (SET_USER | SET_GROUP)) != 0) {
+        if (attributes.kind() == Kind.FILE && (attributes.mode() & (Stat.SET_USER | Stat.SET_GROUP)) != 0) {
             anySeen = true;
         }
     }
@@ -38,7 +37,7 @@ final class SetIdBits {
             return;
         }
         int mode = tree.attributes(file).mode();
-        int cleared = mode & ~((mode & GROUP_EXECUTE) == 0 ? SET_USER : SET_USER | SET_GROUP);
+        int cleared = mode & ~((mode & GROUP_EXECUTE) == 0 ? Stat.SET_USER : Stat.SET_USER | Stat.SET_GROUP);
         if (cleared != mode) {
             tree.change(file, Change.ofMode(cleared));
         }

@@ -1,0 +1,61 @@
+package app.coffer.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import app.coffer.failure.FsException;
+import app.coffer.platform.Libc;
+import app.coffer.platform.NativeCall;
+import app.coffer.platform.Syscall;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a folder's names from its descriptor. */
+final class LinuxListing {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    // In struct linux_dirent64.
+    private static final int LENGTH_AT = 16;
+    private static final int TYPE_AT = 18;
+    private static final int NAME_AT = 19;
+
+    private LinuxListing() {}
+
+    static List<StoredFolder.Child> readAndClose(int folder) throws FsException {
+        var children = new ArrayList<StoredFolder.Child>();
+        try (var _ = new LinuxFile(folder);
+                var call = NativeCall.begin()) {
+            int buffer = call.reserve(BUFFER_BYTES);
+            long filled;
+            while ((filled = Libc.check(
+                            call.call(Syscall.GETDENTS64, folder, call.addressOf(buffer), BUFFER_BYTES, 0, 0)))
+                    > 0) {
+                for (int at = buffer; at < buffer + filled; at += call.bytes().getShort(at + LENGTH_AT)) {
+                    var name = nameAt(call.bytes(), at);
+                    if (!name.equals(".") && !name.equals("..")) {
+                        children.add(new StoredFolder.Child(
+                                name, kindOf(folder, name, call.bytes().get(at + TYPE_AT))));
+                    }
+                }
+            }
+        }
+        return children;
+    }
+
+    /** The name's NUL is the first among the record's last eight bytes; what follows it may be anything. */
+    private static String nameAt(ByteBuffer records, int at) {
+        var padded = new byte[records.getShort(at + LENGTH_AT) - NAME_AT];
+        records.get(at + NAME_AT, padded);
+        int length = Math.max(0, padded.length - Long.BYTES);
+        while (padded[length] != 0) {
+            length++;
+        }
+        return new String(padded, 0, length, UTF_8);
+    }
+
+    /** Some disks leave the type out of a listing. */
+    private static Kind kindOf(int folder, String name, int type) throws FsException {
+        var stat = type == 0 ? LinuxAttributes.stat(folder, name) : null;
+        return stat != null ? stat.kind() : LinuxAttributes.kind(type);
+    }
+}
