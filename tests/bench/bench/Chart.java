@@ -32,6 +32,7 @@ final class Chart {
                     .formatted(x, y, workload.name().replace("`", "")));
             double longest = contestants.stream()
                     .mapToDouble(one -> results.seconds(one, workload))
+                    .filter(Double::isFinite)
                     .max()
                     .orElseThrow();
             for (var contestant : contestants) {
@@ -43,7 +44,7 @@ final class Chart {
                         : contestant.equals(Contestant.JNR) ? "#7fb0e0" : "#b0b0b0";
                 svg.append(String.format(
                         Locale.ROOT,
-                        "<text x=\"%d\" y=\"%d\">%s</text><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"12\" fill=\"%s\"/><text x=\"%d\" y=\"%d\">%.2f</text>\n",
+                        "<text x=\"%d\" y=\"%d\">%s</text><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"12\" fill=\"%s\"/><text x=\"%d\" y=\"%d\">%s</text>\n",
                         x,
                         y,
                         contestant.name(),
@@ -53,7 +54,7 @@ final class Chart {
                         colour,
                         x + LABEL_WIDTH + width + 4,
                         y,
-                        seconds));
+                        Double.isNaN(seconds) ? "fails" : String.format(Locale.ROOT, "%.2f", seconds)));
             }
         }
         return svg.append("</svg>\n").toString();

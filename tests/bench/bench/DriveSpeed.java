@@ -70,14 +70,15 @@ final class DriveSpeed {
         // What the one before left unwritten must not count against this one.
         scratch.shell("sync -f .");
         try (var drive = new Mounted(scratch, contestant)) {
-            double before = drive.processorSeconds();
-            double seconds = drive.secondsFor(workload.script());
-            results.add(
-                    contestant,
-                    workload,
-                    new Results.Run(seconds, drive.processorSeconds() - before, drive.megabytes("VmHWM")));
-            System.err.printf("round %d, %s, %s: %.2f s%n", round + 1, workload.id(), contestant.id(), seconds);
-            drive.shell(workload.check());
+            var run = drive.run(workload);
+            results.add(contestant, workload, run);
+            System.err.printf("round %d, %s, %s: %.2f s%n", round + 1, workload.id(), contestant.id(), run.seconds());
+        } catch (IOException e) {
+            if (contestant.equals(Contestant.NATIVE) || contestant.equals(Contestant.JNR)) {
+                throw e;
+            }
+            results.add(contestant, workload, Results.Run.FAILED);
+            System.err.printf("round %d, %s, %s: %s%n", round + 1, workload.id(), contestant.id(), e.getMessage());
         }
         if (round == 0 && workload.equals(Workload.UNTAR)) {
             results.addStored(contestant, "the tree", storedBytes(contestant));

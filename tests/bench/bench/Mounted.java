@@ -61,6 +61,15 @@ final class Mounted implements AutoCloseable {
         return (System.nanoTime() - start) / 1e9;
     }
 
+    /** Throws if the workload or its check fails. */
+    Results.Run run(Workload workload) throws IOException {
+        shell(workload.before());
+        double before = processorSeconds();
+        var run = new Results.Run(secondsFor(workload.script()), processorSeconds() - before, megabytes("VmHWM"));
+        shell(workload.check());
+        return run;
+    }
+
     /** The daemon's, so far. */
     double processorSeconds() {
         return daemon.flatMap(process -> process.info().totalCpuDuration())

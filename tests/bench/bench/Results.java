@@ -18,7 +18,10 @@ final class Results {
     private final Map<List<Object>, List<Run>> runs = new HashMap<>();
     private final Map<String, Map<Contestant, Long>> stored = new LinkedHashMap<>();
 
-    record Run(double seconds, double processorSeconds, double peakMegabytes) {}
+    record Run(double seconds, double processorSeconds, double peakMegabytes) {
+        /** A peer that fails is out of that row, and the race goes on. */
+        static final Run FAILED = new Run(Double.NaN, Double.NaN, 0);
+    }
 
     Results(List<Contestant> contestants, List<Workload> workloads) {
         this.contestants = contestants;
@@ -74,7 +77,10 @@ final class Results {
 
     private void table(String title, BiFunction<Contestant, Workload, String> cell) {
         heading(title);
-        workloads.forEach(workload -> row(workload.name(), contestant -> cell.apply(contestant, workload)));
+        workloads.forEach(workload -> row(
+                workload.name(),
+                contestant ->
+                        Double.isNaN(seconds(contestant, workload)) ? "fails" : cell.apply(contestant, workload)));
     }
 
     private void heading(String title) {

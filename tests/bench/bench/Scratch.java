@@ -73,7 +73,8 @@ final class Scratch implements AutoCloseable {
         }
         var output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(command[0] + " failed: " + Files.readString(path("errors")));
+            throw new IOException(command[0] + " failed: "
+                    + Files.readString(path("errors")).lines().limit(5).toList());
         }
         return output;
     }

@@ -29,13 +29,7 @@ final class TrashSpeed {
             for (var contestant : order) {
                 scratch.shell("rm -rf %s/store && cp -a full %<s/store && sync -f .".formatted(contestant.id()));
                 try (var drive = new Mounted(scratch, contestant)) {
-                    double before = drive.processorSeconds();
-                    double seconds = drive.secondsFor(DELETE.script());
-                    results.add(
-                            contestant,
-                            DELETE,
-                            new Results.Run(seconds, drive.processorSeconds() - before, drive.megabytes("VmHWM")));
-                    drive.shell(DELETE.check());
+                    results.add(contestant, DELETE, drive.run(DELETE));
                     if (round == 0 && contestant.equals(WITH)) {
                         System.out.printf(
                                 "restoring it: %.2f s%n", drive.secondsFor("\"$COFFER\" trash restore store tree"));

@@ -2,8 +2,12 @@ package bench;
 
 import java.util.List;
 
-/** Only {@code script} is timed. The check runs afterwards, on the same drive. */
-record Workload(String id, String name, String script, String check) {
+/** Only {@code script} is timed. What comes before it and the check run on the same drive. */
+record Workload(String id, String name, String before, String script, String check) {
+    Workload(String id, String name, String script, String check) {
+        this(id, name, "true", script, check);
+    }
+
     private static final String FIO =
             "fio --name=random --filename=drive/big --size=256m --bs=4k --number_ios=20000 --invalidate=0 --fallocate=none ";
     private static final String SQLITE = """
@@ -33,14 +37,18 @@ record Workload(String id, String name, String script, String check) {
                     SQLITE,
                     "test \"$(sqlite3 drive/rows.db 'pragma integrity_check; select count(*) from rows')\" = $'ok\\n202000' && rm drive/rows.db"));
 
-    static final Workload UNTAR =
-            new Workload("untar", "untar", "mkdir drive/tree && tar -C drive/tree -xf ../tree.tar", "true");
+    /** As for an ordinary user, with no owners: Cryptomator cannot set them. */
+    static final Workload UNTAR = new Workload(
+            "untar", "untar", "mkdir drive/tree && tar -C drive/tree --no-same-owner -xf ../tree.tar", "true");
 
     static final List<Workload> SMALL = List.of(
             UNTAR,
             new Workload("checksum", "checksum", "cd drive/tree && md5sum --quiet -c \"$HOME/sums\"", "true"),
             new Workload("ls", "`ls -lR`", "ls -lR drive/tree >/dev/null", "true"),
             new Workload("du", "`du`", "du -s drive/tree", "true"),
+            // Code is compiled by then, and what the kernel knew has expired.
+            new Workload(
+                    "du-again", "`du` again, 2 s later", "du -s drive/tree && sleep 2", "du -s drive/tree", "true"),
             new Workload(
                     "rsync",
                     "`rsync -an`",
