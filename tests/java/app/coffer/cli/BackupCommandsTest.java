@@ -3,6 +3,7 @@ package app.coffer.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import app.coffer.control.RuntimeFolder;
+import app.coffer.failure.Reason;
 import app.coffer.testing.Cryptomator;
 import app.coffer.testing.Sandbox;
 import app.coffer.testing.Trees;
@@ -144,5 +145,22 @@ class BackupCommandsTest {
                 """).expect(0).json();
         assertThat(List.of(next.number("copied"), next.number("deleted"))).containsOnly(0L);
         assertThat(Cryptomator.describe(sandbox.path("copy"))).isEqualTo(source);
+    }
+
+    @Test
+    void afterARestoreANewPasswordStillShutsTheOldOneOutOfTheCopy() throws Exception {
+        Files.writeString(Files.createDirectory(sandbox.path("plain")).resolve("file"), "kept");
+        sandbox.shell("""
+                head -c 64 /dev/urandom >factor
+                coffer reverse init plain --kdf-cost 10 --key-file factor
+                coffer reverse copy plain copy --key-file factor
+                coffer export copy restored --key-file factor
+                coffer reverse init restored --from copy --key-file factor
+                echo newer | coffer passwd restored/.coffer-reverse --key-file factor --new-password-file -
+                COFFER_PASSWORD=newer coffer reverse copy restored copy --key-file factor
+                COFFER_PASSWORD=newer coffer ls copy --key-file factor
+                """).expect(0);
+
+        sandbox.coffer("ls", "copy", "--key-file", "factor").expect(Reason.WRONG_PASSWORD.exitCode());
     }
 }

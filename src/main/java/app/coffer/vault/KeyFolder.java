@@ -155,9 +155,13 @@ final class KeyFolder {
             ensureFolder(own, Layout.KEYS_FOLDER.substring(Layout.OWN_FOLDER.length() + 1));
         }
         try (var folder = root.openFolder(Layout.KEYS_FOLDER)) {
-            var chosen = name != null ? name : HexFormat.of().toHexDigits(random.nextLong()) + ".json";
+            var chosen = name != null ? name : newName(random);
             VaultFiles.replace(folder, chosen, file.ownForm(keys), MODE, random);
         }
+    }
+
+    static String newName(SecureRandom random) {
+        return HexFormat.of().toHexDigits(random.nextLong()) + ".json";
     }
 
     private static void ensureFolder(StoredFolder parent, String name) throws FsException {

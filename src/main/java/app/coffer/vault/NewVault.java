@@ -19,14 +19,22 @@ import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Creates vaults. The configuration file comes last, so a folder is a vault only once it is complete. */
 public final class NewVault {
 
     private final SecureRandom random;
     private final Clock clock;
+
+    /**
+     * @param first the one that Cryptomator opens, if there is to be one
+     * @param further by their files' names
+     */
+    record KeyFiles(@Nullable KeyFile first, Map<String, KeyFile> further) {}
 
     public NewVault(SecureRandom random, Clock clock) {
         this.random = random;
@@ -80,27 +88,30 @@ public final class NewVault {
         checkPlace(folder);
         try (var keys = MasterKeys.generate(random)) {
             var keyFile = new KeyFile(keys, password, kdf, KeyFile.FIRST_LABEL, KeyFile.WITH_CONFIGURATION, random);
-            create(folder, keys, keyFile, configuration);
+            var keyFiles = keyFile.suitsCryptomator()
+                    ? new KeyFiles(keyFile, Map.of())
+                    : new KeyFiles(null, Map.of(KeyFolder.newName(random), keyFile));
+            create(folder, keys, keyFiles, configuration);
         }
     }
 
     /** Wipes the keys. */
-    void create(Path folder, MasterKeys keys, KeyFile keyFile, Configuration configuration) throws CofferException {
+    void create(Path folder, MasterKeys keys, KeyFiles keyFiles, Configuration configuration) throws CofferException {
         try (var root = StoredFolder.open(Files.createDirectories(folder))) {
             // Making d/ claims the folder: of two that create a vault here at once, only one gets further.
             root.createFolder(Layout.DATA_FOLDER, Layout.FOLDER_MODE);
-            fill(folder, root, keys, keyFile, configuration);
+            fill(folder, root, keys, keyFiles, configuration);
         } catch (IOException e) {
             throw CofferException.couldNot("create a vault in " + folder, e);
         }
     }
 
-    private void fill(Path folder, StoredFolder root, MasterKeys keys, KeyFile keyFile, Configuration configuration)
+    private void fill(Path folder, StoredFolder root, MasterKeys keys, KeyFiles keyFiles, Configuration configuration)
             throws IOException {
         var configurationFile = ConfigurationFile.write(configuration, keys, random);
         var files = new LinkedHashMap<String, byte[]>();
-        if (keyFile.suitsCryptomator()) {
-            var bytes = keyFile.cryptomatorForm();
+        if (keyFiles.first != null) {
+            var bytes = keyFiles.first.cryptomatorForm();
             files.put(Layout.backupName(Layout.KEY_FILE, bytes), bytes);
             files.put(Layout.KEY_FILE, bytes);
         }
@@ -109,8 +120,8 @@ public final class NewVault {
         try (var vault =
                 new OpenVault(folder, root.openFolder(StoredFolder.SELF), keys, configuration, random, clock)) {
             vault.createRoot();
-            if (!keyFile.suitsCryptomator()) {
-                new KeyFolder(root, Layout.KEY_FILE).writeFurther(keyFile, null, keys, random);
+            for (var further : keyFiles.further.entrySet()) {
+                new KeyFolder(root, Layout.KEY_FILE).writeFurther(further.getValue(), further.getKey(), keys, random);
             }
             for (var file : files.entrySet()) {
                 int mode = file.getKey().startsWith(Layout.KEY_FILE) ? KeyFolder.MODE : Layout.FILE_MODE;

@@ -30,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A plain folder with the keys of its encrypted view. They lie in it as an empty vault, so that every command for a
@@ -78,14 +79,13 @@ public final class ReverseFolder {
     public static void create(NewVault newVault, Path folder, Password password, Kdf kdf) throws CofferException {
         checkNew(folder);
         newVault.create(keysOf(folder), password, kdf, Configuration.DEFAULT);
-        writeAmongKeys(folder, VERSION_FILE, versionFile());
+        writeVersion(folder);
     }
 
     /** Gives a folder that was restored from a copy the keys of that copy, so that its backups go on there. */
     public static void createFrom(NewVault newVault, Path folder, Path copy, Password password) throws CofferException {
         checkNew(folder);
         var locked = LockedVault.read(copy, null);
-        var passwords = locked.liveKeys();
         try (var opened = locked.open(password)) {
             // With an ordinary vault's keys, the next backup would take that vault for its copy and overwrite it.
             if (!hasUsualConfiguration(opened.keys(), copy) || !cameFromAView(opened.keys(), copy, folder)) {
@@ -94,16 +94,24 @@ public final class ReverseFolder {
                         copy
                                 + " is a vault, but no copy of a plain folder's view. Name such a copy, or make new keys.");
             }
-            newVault.create(keysOf(folder), opened.keys(), passwords.getFirst().sound(), Configuration.DEFAULT);
-            for (var other : passwords.subList(1, passwords.size())) {
-                if (other.role() == StoredKey.Role.FURTHER) {
-                    writeAmongKeys(folder, other.path(), Files.readAllBytes(copy.resolve(other.path())));
-                }
-            }
+            var passwords = locked.liveKeys().stream()
+                    .filter(key -> key.equals(opened.by()) || key.sound().belongsTo(opened.keys()))
+                    .toList();
+            var first = opened.by().role() == StoredKey.Role.COPY ? opened.by() : passwords.getFirst();
+            // Each keeps its name, so that a new password replaces the old one in the copy too.
+            var further = new TreeMap<String, KeyFile>();
+            passwords.stream()
+                    .filter(key -> key.role() == StoredKey.Role.FURTHER)
+                    .forEach(key -> further.put(key.name(), key.sound()));
+            newVault.create(
+                    keysOf(folder),
+                    opened.keys(),
+                    new NewVault.KeyFiles(first.role() == StoredKey.Role.FURTHER ? null : first.sound(), further),
+                    Configuration.DEFAULT);
         } catch (IOException e) {
             throw CofferException.couldNot("read " + copy, e);
         }
-        writeAmongKeys(folder, VERSION_FILE, versionFile());
+        writeVersion(folder);
     }
 
     /** Nothing in a view is random, so its root's ID file has the same bytes in every copy, and in no other vault. */
@@ -121,15 +129,10 @@ public final class ReverseFolder {
         }
     }
 
-    private static byte[] versionFile() {
-        return Json.write(new JsonObject().put("version", VERSION));
-    }
-
-    private static void writeAmongKeys(Path folder, String path, byte[] bytes) throws CofferException {
-        var file = keysOf(folder).resolve(path);
+    private static void writeVersion(Path folder) throws CofferException {
         try {
-            Files.createDirectories(requireNonNull(file.getParent()));
-            AtomicFiles.write(file, bytes);
+            AtomicFiles.write(
+                    keysOf(folder).resolve(VERSION_FILE), Json.write(new JsonObject().put("version", VERSION)));
         } catch (IOException e) {
             throw CofferException.couldNot("write to " + keysOf(folder), e);
         }
