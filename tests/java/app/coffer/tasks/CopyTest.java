@@ -10,8 +10,10 @@ import app.coffer.fs.FileTree;
 import app.coffer.fs.TreePath;
 import app.coffer.platform.Os;
 import app.coffer.platform.Posix;
+import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
 import app.coffer.storage.Xattrs;
+import app.coffer.testing.Interceptor;
 import app.coffer.testing.TestVault;
 import app.coffer.testing.Trees;
 import java.nio.file.Files;
@@ -22,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -95,6 +98,34 @@ class CopyTest {
         copyIn(PLAIN, "", tree + "/a");
         copyIn(UPDATE, "", tree + "/.");
         assertThat(vault.attributes("b").links()).isEqualTo(2);
+    }
+
+    @Test
+    void aHardLinkReplacesAFileOnlyOnceItsContentsAreOnTheDisk() throws Exception {
+        Files.createLink(tree.resolve("b"), Files.writeString(tree.resolve("a"), "new"));
+        vault.write("b", "old");
+        vault.close();
+        var calls = new ArrayList<String>();
+        Interceptor noting = (real, method, _) -> calls.add(real instanceof StoredFile ? "file " + method : method);
+        vault = TestVault.open(vault.folder(), storage -> Interceptor.wrap(storage, noting));
+
+        copyIn(PLAIN, "", tree + "/.");
+
+        assertThat(calls).containsSubsequence("file write", "file sync", "hardLink");
+        assertThat(vault.text("b")).isEqualTo("new");
+    }
+
+    @Test
+    void aCopyBetweenVaultsResumesPastTheTemporaryNameOfALink() throws Exception {
+        vault.link("link", "target");
+        try (var half = TestVault.create(temp.resolve("half"))) {
+            half.link("link", "target");
+            half.link(".link-" + new UUID(1, 2), "target");
+
+            VaultCopy.run(vault.tree(), half.tree(), false, events::add);
+
+            assertThat(half.describe()).isEqualTo(vault.describe());
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import app.coffer.fs.Attributes;
 import app.coffer.platform.Posix;
 import app.coffer.storage.Change;
 import app.coffer.storage.Kind;
+import app.coffer.storage.Stat;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Copier {
     static final int BLOCK = 256 * 1024;
     private static final int OWNER_ALL = 0700;
-    private static final int SET_ID_BITS = 06000;
+    private static final int SET_ID_BITS = Stat.SET_USER | Stat.SET_GROUP;
 
     private final Job.CopyOptions options;
     private final JobEvent.Listener listener;
@@ -70,10 +71,14 @@ final class Copier {
     }
 
     void finish() throws CofferException {
-        hardLinks.tellLosses(listener);
-        lostXattrs.tell(listener);
+        tellLosses();
         tally.tell();
         problems.failIfAny("copied");
+    }
+
+    private void tellLosses() throws CofferException {
+        hardLinks.tellLosses(listener);
+        lostXattrs.tell(listener);
     }
 
     /** Copies what a folder holds into another. A null target stands for one that a dry run has not made. */
@@ -248,7 +253,7 @@ final class Copier {
 
     /** Also for "no space", which is how a disk says that an attribute is too long for it. */
     private void lostXattr(Spot source, FsException why) throws CofferException {
-        if (replacesOriginal) {
+        if (replacesOriginal || why.is(Errno.IO) || why.is(Errno.DAMAGED)) {
             problems.add(
                     source.label(),
                     new FsException(why.errno(), "an extended attribute was left out: " + why.getMessage()));
@@ -314,6 +319,7 @@ final class Copier {
     /** A full or read-only disk would fail every entry that follows, so it ends the copy. */
     private void failed(String path, FsException failure) throws CofferException {
         if (failure.is(Errno.NO_SPACE) || failure.is(Errno.READ_ONLY)) {
+            tellLosses();
             throw new CofferException(
                     Reason.FAILED,
                     "Could not copy " + path + ": " + failure.getMessage() + ". What was copied so far is whole; "

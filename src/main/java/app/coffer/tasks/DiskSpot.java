@@ -244,6 +244,15 @@ final class DiskSpot implements Spot {
         }
     }
 
+    @Override
+    public void sync() throws FsException {
+        // Windows syncs only what is open for writing.
+        try (var folder = StoredFolder.open(parent);
+                var file = folder.openFile(name, os == Os.WINDOWS)) {
+            file.sync();
+        }
+    }
+
     private void hideIfDotted() {
         try {
             if (os == Os.WINDOWS && WindowsNames.isHidden(name)) {

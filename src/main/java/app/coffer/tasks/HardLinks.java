@@ -31,6 +31,10 @@ final class HardLinks {
                 return false;
             }
             if (!copy.version.equals(target.version())) {
+                // A power cut must not leave an empty file where a whole one was.
+                if (target.attributes() != null) {
+                    copy.spot.sync();
+                }
                 target.createHardLink(copy.spot);
             }
             return true;

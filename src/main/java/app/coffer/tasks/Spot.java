@@ -47,6 +47,9 @@ interface Spot {
 
     void change(Change change) throws FsException;
 
+    /** Makes a file's contents durable. */
+    void sync() throws FsException;
+
     /** Null if nothing lies there, or if this side cannot tell its files apart. */
     @Nullable
     Version version() throws FsException;

@@ -45,11 +45,14 @@ public final class VaultCopy {
     }
 
     /** What an interrupted copy left is a part of the source. Anything else is someone's work, and is not overwritten. */
-    private static void requirePartOf(Spot source, Spot target) throws FsException, CofferException {
+    private static void requirePartOf(VaultSpot source, VaultSpot target) throws FsException, CofferException {
         for (var name : target.list(new Problems(_ -> {}))) {
             var original = source.child(name);
             var copy = target.child(name);
             var was = original.attributes();
+            if (was == null && copy.removeIfLeftover()) {
+                continue;
+            }
             var is = requireNonNull(copy.attributes());
             if (was == null
                     || was.kind() != is.kind()

@@ -11,18 +11,22 @@ import app.coffer.fs.Node;
 import app.coffer.fs.PathResolver;
 import app.coffer.fs.TreePath;
 import app.coffer.storage.Change;
+import app.coffer.storage.Kind;
 import app.coffer.storage.Special;
 import app.coffer.storage.Xattrs;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A name in a vault. */
 final class VaultSpot implements Spot {
     private static final int PRIVATE_FILE = 0600;
     private static final int PRIVATE_FOLDER = 0700;
+    private static final String TEMPORARY_PREFIX = ".link-";
+    private static final Pattern TEMPORARY = Pattern.compile(Pattern.quote(TEMPORARY_PREFIX) + "[-0-9a-f]{36}");
 
     private final FileTree tree;
     private final TreePath path;
@@ -166,7 +170,7 @@ final class VaultSpot implements Spot {
             maker.make(path.name());
             return;
         }
-        var temporary = Name.of(".link-" + UUID.randomUUID());
+        var temporary = Name.of(TEMPORARY_PREFIX + UUID.randomUUID());
         maker.make(temporary);
         try {
             tree.rename(parent, temporary, parent, path.name(), true);
@@ -197,5 +201,24 @@ final class VaultSpot implements Spot {
     @Override
     public void change(Change change) throws FsException {
         tree.change(node(), change);
+    }
+
+    @Override
+    public void sync() throws FsException {
+        try (var handle = tree.open(node(), Access.READ, false)) {
+            handle.sync();
+        }
+    }
+
+    /** Removes it if a replacement that was cut off has left it. It holds no data that has no other name. */
+    boolean removeIfLeftover() throws FsException {
+        var attributes = attributes();
+        boolean leftover = attributes != null
+                && TEMPORARY.matcher(ownName()).matches()
+                && (attributes.kind() == Kind.FILE ? attributes.links() > 1 : attributes.kind() != Kind.FOLDER);
+        if (leftover) {
+            tree.remove(parent, path.name());
+        }
+        return leftover;
     }
 }
