@@ -56,6 +56,13 @@ class StorageContractTest {
     }
 
     @Test
+    void aPrivateFolderIsPrivateFromTheStart() throws Exception {
+        root.createFolder("private", 0700);
+
+        assertThat(root.stat("private").mode()).isEqualTo(0700);
+    }
+
+    @Test
     void aNewFileHasExactlyItsModeWhateverTheUmask() throws Exception {
         root.writeNew("open", new byte[0], 0666, false);
 

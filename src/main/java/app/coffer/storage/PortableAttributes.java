@@ -11,10 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.DosFileAttributes;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -100,11 +103,22 @@ final class PortableAttributes {
             Files.setAttribute(path, "unix:mode", mode);
             return;
         }
+        Files.setPosixFilePermissions(path, permissions(mode));
+    }
+
+    /** So that what is private is never open to others, not even for a moment. */
+    static FileAttribute<?>[] atCreation(Path path, int mode) {
+        return has(path, "unix")
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions(mode))}
+                : new FileAttribute<?>[0];
+    }
+
+    private static Set<PosixFilePermission> permissions(int mode) {
         var letters = "rwxrwxrwx".toCharArray();
         for (int i = 0; i < letters.length; i++) {
             letters[i] = (mode & (OWNER_READ >> i)) == 0 ? '-' : letters[i];
         }
-        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(new String(letters)));
+        return PosixFilePermissions.fromString(new String(letters));
     }
 
     static boolean isWindows(Path path) {

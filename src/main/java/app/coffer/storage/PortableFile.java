@@ -10,6 +10,7 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -26,10 +27,11 @@ final class PortableFile implements StoredFile {
     private @Nullable Path path;
     private Stat lastKnown;
 
-    PortableFile(Path path, Set<PortableFile> openFiles, Set<OpenOption> options) throws IOException {
+    PortableFile(Path path, Set<PortableFile> openFiles, Set<OpenOption> options, FileAttribute<?>... attributes)
+            throws IOException {
         this.path = path;
         this.openFiles = openFiles;
-        channel = AsynchronousFileChannel.open(path, options, null);
+        channel = AsynchronousFileChannel.open(path, options, null, attributes);
         try {
             lastKnown = PortableAttributes.stat(path);
         } catch (IOException e) {

@@ -19,6 +19,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +102,7 @@ public final class PortableFolder implements StoredFolder {
 
     @Override
     public StoredFile createFile(String name, int mode) throws FsException {
-        var file = open(name, Set.of(READ, WRITE, CREATE_NEW));
+        var file = open(name, Set.of(READ, WRITE, CREATE_NEW), PortableAttributes.atCreation(resolve(name), mode));
         try {
             file.change(Change.ofMode(mode));
         } catch (FsException _) {
@@ -110,9 +111,9 @@ public final class PortableFolder implements StoredFolder {
         return file;
     }
 
-    private StoredFile open(String name, Set<OpenOption> options) throws FsException {
+    private StoredFile open(String name, Set<OpenOption> options, FileAttribute<?>... attributes) throws FsException {
         try {
-            var file = new PortableFile(resolve(name), openFiles, options);
+            var file = new PortableFile(resolve(name), openFiles, options, attributes);
             openFiles.add(file);
             return file;
         } catch (IOException e) {
@@ -122,7 +123,7 @@ public final class PortableFolder implements StoredFolder {
 
     @Override
     public void createFolder(String name, int mode) throws FsException {
-        attempt(() -> Files.createDirectory(resolve(name)));
+        attempt(() -> Files.createDirectory(resolve(name), PortableAttributes.atCreation(resolve(name), mode)));
     }
 
     @Override
