@@ -3,18 +3,22 @@ package app.coffer.fs;
 import static app.coffer.testing.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import app.coffer.crypto.CipherCombo;
 import app.coffer.failure.Errno;
+import app.coffer.failure.FsException;
 import app.coffer.format.Sizes;
 import app.coffer.testing.TestVault;
 import app.coffer.testing.Trees;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -176,6 +180,25 @@ class DamageTest {
 
         assertFails(Errno.DAMAGED, () -> vault.read("file"));
         assertFails(Errno.DAMAGED, () -> vault.write("file", "overwritten"));
+    }
+
+    @Test
+    void aFileWhoseFolderIsMovedOutAndLinkedBackIsNotReportedAsSaved() throws Exception {
+        var now = new AtomicReference<>(Instant.now());
+        vault.close();
+        vault = TestVault.open(vault.folder(), 1, now::get);
+        vault.mkdir("folder");
+        var content = vault.store("folder/file", "old").getParent();
+        try (var file = vault.open("folder/file", Access.WRITE)) {
+            file.write(0, ByteBuffer.wrap("new".getBytes(UTF_8)));
+            Files.createSymbolicLink(content, Files.move(content, temp.resolve("outside")));
+            now.set(now.get().plusSeconds(1));
+
+            assertThatThrownBy(file::sync).isInstanceOf(FsException.class);
+            Files.delete(content);
+            Files.move(temp.resolve("outside"), content);
+        }
+        assertThat(vault.text("folder/file")).isEqualTo("new");
     }
 
     @Test

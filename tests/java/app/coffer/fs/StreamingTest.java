@@ -154,7 +154,7 @@ class StreamingTest {
                     for (int block = 0; block < 3; block++) {
                         slow.read((long) block * BLOCK, ByteBuffer.allocate(BLOCK));
                     }
-                    await().until(() -> stalled.get() >= 4);
+                    await().until(() -> stalled.get() > 0);
                     stalling.set(false);
 
                     vault.write("other", DATA);

@@ -18,16 +18,16 @@ final class Anchors {
     private Anchors() {}
 
     /** Syncs each folder on the way only once, until it moves. */
-    static void sync(Ciphertext disk, @Nullable Place start) throws FsException {
+    static void syncWayTo(Ciphertext disk, @Nullable Place start) throws FsException {
         if (start != null && start.carrier().inner() != null) {
             syncFolder(disk, start.carrier().folder(), null);
         }
         for (var place = start; place != null; place = place.parent().place()) {
-            sync(disk, place.parent());
+            syncOne(disk, place.parent());
         }
     }
 
-    static void sync(Ciphertext disk, FolderNode folder) throws FsException {
+    static void syncOne(Ciphertext disk, FolderNode folder) throws FsException {
         var place = folder.place();
         if (folder.isAnchoredAt(place)) {
             return;
@@ -49,8 +49,8 @@ final class Anchors {
                 && !isInTrash(target)
                 && mayBeUnsynced(disk, target)
                 && !mayBeUnsynced(disk, moved.place().parent())) {
-            sync(disk, target);
-            sync(disk, target.place());
+            syncOne(disk, target);
+            syncWayTo(disk, target.place());
         }
     }
 

@@ -84,7 +84,7 @@ record Ciphertext(
         }
     }
 
-    /** Quicker, and good only for comparing with what {@link #stat} has said. */
+    /** Quicker than {@link #stat}, but only for a way on which no link was found a moment ago. */
     @Nullable
     Stat peek(Carrier carrier) {
         return root.peek(carrier.folder(), carrier.file());

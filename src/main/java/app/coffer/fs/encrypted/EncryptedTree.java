@@ -35,8 +35,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +53,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Crashes.</b> A write of ciphertext is remembered in the {@link Journal} while it lasts, for {@link Recovery}.
  *
- * <p><b>Caches.</b> The only answer given without asking the disk is which folder a step of a path leads to, and only
- * for half a second.
+ * <p><b>Caches.</b> Two things are trusted without asking the disk, each for half a second: which folder a step of a
+ * path leads to ({@link RecentSteps}), and that a folder's content folder lies where it belongs.
  */
 public final class EncryptedTree implements FileTree {
-    private static final int MOST_STEPS = 4096;
-
     private final Ciphertext disk;
     private final Notices notices = new Notices();
     private final ContentFolders contents;
@@ -73,11 +69,7 @@ public final class EncryptedTree implements FileTree {
     private final OpenFiles openFiles;
     private final XattrCodec xattrCodec;
     private final NodeAttributes attributes;
-    private final Map<Step, Recent> steps = new ConcurrentHashMap<>();
-
-    private record Step(long folder, Name name) {}
-
-    private record Recent(FolderNode folder, long millis) {}
+    private final RecentSteps steps;
 
     /** The vault folder, {@code root}, stays the caller's to close. */
     public EncryptedTree(
@@ -98,6 +90,7 @@ public final class EncryptedTree implements FileTree {
         exchanges = new Exchanges(disk, lookups, nodes, removals);
         openFiles = new OpenFiles(disk, new Rescues(disk, contents, lookups, nodes), notices);
         attributes = new NodeAttributes(disk, contents, openFiles);
+        steps = new RecentSteps(disk);
     }
 
     /** Makes the root's content folder in a new vault's empty {@code d/}. */
@@ -140,19 +133,11 @@ public final class EncryptedTree implements FileTree {
 
     @Override
     public Node lookupFolder(Node folder, Name name) throws FsException {
-        var step = new Step(folder.id(), name);
-        var recent = steps.get(step);
-        if (recent != null && disk.isFresh(recent.millis)) {
-            var place = recent.folder.place();
-            if (place != null && place.parent().equals(folder) && place.name().equals(name)) {
-                return recent.folder;
-            }
+        var found = steps.find(folder, name);
+        if (found == null) {
+            found = folder(find(folder(folder), name).node());
+            steps.add(folder, name, found);
         }
-        var found = folder(find(folder(folder), name).node());
-        if (steps.size() >= MOST_STEPS) {
-            steps.clear();
-        }
-        steps.put(step, new Recent(found, disk.clock().millis()));
         return found;
     }
 
@@ -164,9 +149,7 @@ public final class EncryptedTree implements FileTree {
 
     private Entry entry(Lookups.Found found) throws FsException {
         // A path must never lead elsewhere than the lookup that has just been answered.
-        if (!steps.isEmpty()) {
-            steps.remove(new Step(found.place().parent().id(), found.place().name()));
-        }
+        steps.forget(found.place().parent(), found.place().name());
         return new Entry(found.node(), attributes.of(found));
     }
 
@@ -281,7 +264,7 @@ public final class EncryptedTree implements FileTree {
     public void rename(Node folder, Name name, Node newFolder, Name newName, boolean replace) throws FsException {
         var parent = folder(folder);
         renames.rename(parent, () -> lookups.require(parent, name), folder(newFolder), newName, replace);
-        steps.remove(new Step(newFolder.id(), newName));
+        steps.forget(newFolder, newName);
     }
 
     @Override
@@ -301,8 +284,8 @@ public final class EncryptedTree implements FileTree {
                 content.folder().sync();
             }
         }
-        Anchors.sync(disk, folder(folder));
-        Anchors.sync(disk, folder(folder).place());
+        Anchors.syncOne(disk, folder(folder));
+        Anchors.syncWayTo(disk, folder(folder).place());
     }
 
     @Override

@@ -1,9 +1,12 @@
 package app.coffer.fs.encrypted;
 
 import app.coffer.failure.FsException;
+import app.coffer.format.DirectoryId;
 import app.coffer.storage.Identity;
+import app.coffer.storage.Stat;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a folder's entry has come to hold another ID, without reading it again for each file that is made. */
 final class IdChecks {
@@ -11,31 +14,33 @@ final class IdChecks {
     private static final Duration SETTLED = Duration.ofMillis(20);
 
     /** The entry as it was when it held the folder's ID. */
-    record Passed(Identity identity, Instant changed, long millis) {}
+    record Passed(Carrier entry, Identity identity, Instant changed, long millis) {
+        boolean fits(@Nullable Stat stat) {
+            return stat != null
+                    && stat.identity().equals(identity)
+                    && stat.changed().equals(changed);
+        }
+    }
 
     private IdChecks() {}
 
     /** False also if the entry is missing or unreadable. */
     static boolean isReplaced(Ciphertext disk, FolderNode folder, Carrier entry) {
-        var stat = disk.peek(entry);
         var last = folder.lastIdCheck();
-        if (stat != null
-                && last != null
-                && disk.isFresh(last.millis)
-                && stat.identity().equals(last.identity)
-                && stat.changed().equals(last.changed)) {
+        if (last != null && last.entry.equals(entry) && disk.isFresh(last.millis) && last.fits(disk.peek(entry))) {
             return false;
         }
         var now = disk.clock().instant();
-        try {
-            if (!disk.readId(entry).equals(folder.directoryId())) {
+        try (var file = disk.root().openFileAt(entry.folder(), entry.file(), false)) {
+            var stat = file.stat();
+            if (!DirectoryId.parse(file.readAll(DirectoryId.MAX_BYTES)).equals(folder.directoryId())) {
                 return true;
             }
+            if (stat.changed().plus(SETTLED).isBefore(now)) {
+                folder.setLastIdCheck(new Passed(entry, stat.identity(), stat.changed(), now.toEpochMilli()));
+            }
         } catch (FsException _) {
-            return false;
-        }
-        if (stat != null && stat.changed().plus(SETTLED).isBefore(now)) {
-            folder.setLastIdCheck(new Passed(stat.identity(), stat.changed(), now.toEpochMilli()));
+            // It may be on its way.
         }
         return false;
     }

@@ -320,7 +320,7 @@ final class OpenFiles {
             file.flush();
             flush();
             file.sync();
-            Anchors.sync(disk, node.place());
+            Anchors.syncWayTo(disk, node.place());
         }
 
         @Override

@@ -27,7 +27,7 @@ final class Rescues {
     void keepIfDisplaced(LeafNode node, OpenFile file) throws FsException {
         Place place;
         try (var pin = FolderLock.pin(node)) {
-            if (pin == null || isAt(node, pin.place().carrier())) {
+            if (pin == null || isStillAt(node, pin.place())) {
                 return;
             }
             place = pin.place();
@@ -50,8 +50,11 @@ final class Rescues {
         }
     }
 
-    private boolean isAt(LeafNode node, Carrier carrier) throws FsException {
-        return isOf(node, disk.peek(carrier)) || isOf(node, disk.stat(carrier));
+    private boolean isStillAt(LeafNode node, Place place) throws FsException {
+        var carrier = place.carrier();
+        boolean mayPeek = carrier.folder().equals(place.parent().content())
+                && disk.isFresh(place.parent().contentSeenMillis());
+        return (mayPeek && isOf(node, disk.peek(carrier))) || isOf(node, disk.stat(carrier));
     }
 
     private static boolean isOf(LeafNode node, @Nullable Stat stat) {

@@ -44,8 +44,12 @@ final class SpareCores {
     private synchronized void add(Runnable work) {
         waiting.add(work);
         if (helpers < MOST_HELPERS) {
-            THREADS.execute(this::help);
-            helpers++;
+            try {
+                THREADS.execute(this::help);
+                helpers++;
+            } catch (OutOfMemoryError _) {
+                // No more threads may start. Whoever waits for the run will do it.
+            }
         }
     }
 
