@@ -5,22 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import app.coffer.failure.Errno;
 import app.coffer.failure.FsException;
-import app.coffer.fs.Access;
 import app.coffer.fs.FileTree;
-import app.coffer.fs.Handle;
-import app.coffer.fs.Node;
 import app.coffer.fs.TreePath;
-import app.coffer.mount.HandleTable;
 import app.coffer.mount.PosixRequests;
-import app.coffer.mount.RunningPrograms;
 import app.coffer.platform.Log;
 import app.coffer.platform.Os;
 import app.coffer.storage.Change;
-import app.coffer.storage.Kind;
-import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import jnr.ffi.Pointer;
 import jnr.ffi.Struct;
@@ -40,22 +32,15 @@ final class FuseCalls extends FuseStubFS {
 
     private static final int CALLBACKS_BEFORE_FLAGS = 38;
 
-    // Parts of Linux's fuse_file_info that jnr-fuse takes for padding too.
-    private static final int FILE_INFO_WRITEPAGE_AT = 16;
-    private static final int FILE_INFO_FLAGS_AT = 20;
-    private static final int DIRECT_IO = 1;
-    private static final int O_APPEND = 0x400;
-
     private final FileTree tree;
     private final FusePaths paths;
     private final HiddenFiles hidden;
+    private final FuseFiles files;
+    private final FuseFolders folders;
     private final FuseXattrs xattrs;
     private final InstantSource clock;
     private final Log log;
     private final CompletableFuture<Boolean> started = new CompletableFuture<>();
-    private final RunningPrograms programs = new RunningPrograms();
-    private final HandleTable<Handle> files = new HandleTable<>();
-    private final HandleTable<Node> folders = new HandleTable<>();
 
     private interface Call {
         int run() throws FsException;
@@ -69,6 +54,8 @@ final class FuseCalls extends FuseStubFS {
         this.tree = tree;
         this.hidden = new HiddenFiles(tree, log);
         this.paths = new FusePaths(tree, hidden);
+        this.files = new FuseFiles(tree);
+        this.folders = new FuseFolders(tree);
         this.xattrs = new FuseXattrs(tree, paths);
         this.clock = clock;
         this.log = log;
@@ -102,7 +89,7 @@ final class FuseCalls extends FuseStubFS {
     }
 
     boolean hasOpenFiles() {
-        return !files.all().isEmpty();
+        return files.anyIsOpen();
     }
 
     void finishDeletions() {
@@ -123,9 +110,10 @@ final class FuseCalls extends FuseStubFS {
     @Override
     public int fgetattr(@Nullable String path, FileStat stat, FuseFileInfo info) {
         return step(() -> {
-            var folder = folders.find(info.fh.get());
+            var folder = folders.find(info);
             FuseStructs.fill(
-                    stat, tree.attributes(folder != null ? folder : file(info).node()));
+                    stat,
+                    tree.attributes(folder != null ? folder : files.get(info).node()));
         });
     }
 
@@ -226,7 +214,7 @@ final class FuseCalls extends FuseStubFS {
     @Override
     public int fallocate(@Nullable String path, int mode, long offset, long length, FuseFileInfo info) {
         return onLinux(() -> {
-            file(info).allocate(offset, length, PosixRequests.allocation(mode));
+            files.get(info).allocate(offset, length, PosixRequests.allocation(mode));
             return 0;
         });
     }
@@ -268,40 +256,15 @@ final class FuseCalls extends FuseStubFS {
 
     @Override
     public int opendir(String path, FuseFileInfo info) {
-        return step(() -> {
-            var folder = paths.folder(path);
-            tree.checkAccess(folder, Access.READ);
-            info.fh.set(folders.add(folder));
-        });
+        return step(() -> folders.open(paths.folder(path), info));
     }
 
-    /** Gives libfuse the whole listing at once; it keeps that for the handle, and serves each offset from it. */
     @Override
     public int readdir(@Nullable String path, Pointer buffer, FuseFillDir filler, long offset, FuseFileInfo info) {
         return step(() -> {
             finishDeletions();
-            var items = tree.list(folders.get(info.fh.get())).items();
-            // WinFsp takes whatever attributes it is given for complete.
-            var stat = Os.current() == Os.WINDOWS ? null : new FileStat(jnr.ffi.Runtime.getSystemRuntime());
-            fillName(filler, buffer, ".", Kind.FOLDER, stat);
-            fillName(filler, buffer, "..", Kind.FOLDER, stat);
-            for (var item : items) {
-                var name = item.name().text();
-                fillName(filler, buffer, FuseStructs.listedName(Os.current(), name), item.kind(), stat);
-            }
+            folders.list(buffer, filler, info);
         });
-    }
-
-    private static void fillName(FuseFillDir filler, Pointer buffer, String name, Kind kind, @Nullable FileStat stat)
-            throws FsException {
-        if (stat != null) {
-            stat.st_mode.set(PosixRequests.typeBits(kind));
-            stat.st_ino.set(PosixRequests.UNKNOWN_INODE);
-        }
-        var bytes = ByteBuffer.wrap((name + '\0').getBytes(UTF_8));
-        if (filler.apply(buffer, bytes, stat == null ? null : Struct.getMemory(stat), 0) != 0) {
-            throw new FsException(Errno.IO);
-        }
     }
 
     @Override
@@ -309,70 +272,34 @@ final class FuseCalls extends FuseStubFS {
         // jnr-fuse leaves out this callback's second argument, so what it passes as the handle must not be read.
         return step(() -> {
             finishDeletions();
-            for (var folder : Set.copyOf(folders.all())) {
-                syncIfPresent(folder);
-            }
+            folders.syncAll();
         });
-    }
-
-    private void syncIfPresent(Node folder) throws FsException {
-        try {
-            tree.syncFolder(folder);
-        } catch (FsException e) {
-            if (!e.is(Errno.NOT_FOUND) && !e.is(Errno.DENIED)) {
-                throw e;
-            }
-        }
     }
 
     @Override
     public int releasedir(@Nullable String path, FuseFileInfo info) {
-        return step(() -> folders.remove(info.fh.get()));
+        return step(() -> folders.release(info));
     }
 
     @Override
     public int create(String path, long mode, FuseFileInfo info) {
-        return step(() -> {
-            var slot = paths.slot(path);
-            info.fh.set(files.add(tree.create(slot.folder(), slot.name(), (int) mode & PosixRequests.PERMISSION_BITS)));
-        });
+        return step(() -> files.create(paths.slot(path), mode, info));
     }
 
     @Override
     public int open(String path, FuseFileInfo info) {
-        return step(() -> {
-            var node = paths.node(path);
-            info.fh.set(files.add(programs.open(tree, node, info.flags.get())));
-            if (Os.current() == Os.LINUX && hasOpenPredecessor(node)) {
-                Struct.getMemory(info).putInt(FILE_INFO_FLAGS_AT, DIRECT_IO);
-            }
-        });
-    }
-
-    /** libfuse gives a file and the one that replaced it from outside one inode, and so one page cache. */
-    private boolean hasOpenPredecessor(Node node) {
-        var path = tree.pathOf(node);
-        return path != null
-                && files.all().stream()
-                        .map(Handle::node)
-                        .anyMatch(other -> !other.equals(node) && path.equals(tree.pathOf(other)));
+        return step(() -> files.open(paths.node(path), info));
     }
 
     @Override
     public int read(@Nullable String path, Pointer buffer, long size, long offset, FuseFileInfo info) {
-        return call(() -> file(info).read(offset, FuseStructs.buffer(buffer, size)));
+        return call(() -> files.get(info).read(offset, FuseStructs.buffer(buffer, size)));
     }
 
     @Override
     public int write(@Nullable String path, Pointer buffer, long size, long offset, FuseFileInfo info) {
         return call(() -> {
-            var file = file(info);
-            // For the same reason the kernel may take the other file's end for this one's. It writes out maps by
-            // itself.
-            boolean appends = Os.current() == Os.LINUX
-                    && (info.flags.get() & O_APPEND) != 0
-                    && Struct.getMemory(info).getInt(FILE_INFO_WRITEPAGE_AT) == 0;
-            file.write(appends ? tree.attributes(file.node()).size() : offset, FuseStructs.buffer(buffer, size));
+            files.write(offset, FuseStructs.buffer(buffer, size), info);
             return (int) size;
         });
     }
@@ -384,31 +311,27 @@ final class FuseCalls extends FuseStubFS {
 
     @Override
     public int ftruncate(@Nullable String path, long size, FuseFileInfo info) {
-        return step(() -> file(info).truncate(size));
+        return step(() -> files.get(info).truncate(size));
     }
 
     @Override
     public int flush(@Nullable String path, FuseFileInfo info) {
-        return step(() -> file(info).flush());
+        return step(() -> files.get(info).flush());
     }
 
     @Override
     public int fsync(@Nullable String path, int dataOnly, FuseFileInfo info) {
-        return step(() -> file(info).sync());
+        return step(() -> files.get(info).sync());
     }
 
     @Override
     public int release(@Nullable String path, FuseFileInfo info) {
-        return step(() -> programs.close(files.remove(info.fh.get())));
+        return step(() -> files.release(info));
     }
 
     /** macFUSE passes these callbacks other arguments than jnr-fuse declares, and the storage there keeps none of it. */
     private int onLinux(Call call) {
         return Os.current() == Os.LINUX ? call(call) : -ErrorCodes.ENOSYS();
-    }
-
-    private Handle file(FuseFileInfo info) throws FsException {
-        return files.get(info.fh.get());
     }
 
     private int step(Step step) {

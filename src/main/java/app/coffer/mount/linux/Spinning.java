@@ -4,7 +4,7 @@ package app.coffer.mount.linux;
  * Whether a worker should keep asking for the next request before it sleeps. That saves a wake-up when the program is
  * running on another core, and only holds the program up when it is waiting for this one.
  */
-final class Patience {
+final class Spinning {
     static final long NANOS = 100_000;
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();

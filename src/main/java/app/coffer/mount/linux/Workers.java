@@ -121,7 +121,7 @@ final class Workers {
         /** How many requests in a row were waiting already. */
         private int queued;
 
-        private final Patience patience = new Patience();
+        private final Spinning spinning = new Spinning();
 
         Worker(Arena arena, NativeCall call) {
             this.call = call;
@@ -155,7 +155,7 @@ final class Workers {
             try {
                 int length = device.receive(call, in);
                 queued = length == Device.NOTHING_YET ? 0 : queued + 1;
-                if (alone && length == Device.NOTHING_YET && patience.isWorthAsking()) {
+                if (alone && length == Device.NOTHING_YET && spinning.isWorthAsking()) {
                     length = keepAsking();
                 }
                 while (alone && length == Device.NOTHING_YET) {
@@ -169,12 +169,12 @@ final class Workers {
         }
 
         private int keepAsking() {
-            long deadline = System.nanoTime() + Patience.NANOS;
+            long deadline = System.nanoTime() + Spinning.NANOS;
             int length;
             do {
                 length = device.receive(call, in);
             } while (length == Device.NOTHING_YET && System.nanoTime() - deadline < 0);
-            patience.asked(length != Device.NOTHING_YET);
+            spinning.asked(length != Device.NOTHING_YET);
             return length;
         }
 
@@ -194,7 +194,7 @@ final class Workers {
             }
             var opcode = request.opcode();
             if ((opcode == Opcode.READ || opcode == Opcode.WRITE) && request.intAt(16) >= LARGE) {
-                patience.leaveCoreFree();
+                spinning.leaveCoreFree();
             }
             int running = busy.incrementAndGet();
             if (opcode == Opcode.FSYNC || (running < CORES && isWorthSharing())) {
