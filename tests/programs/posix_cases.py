@@ -265,9 +265,26 @@ def rsync_and_tar_carry_everything_in_and_out() -> None:
 
 
 @case
+def a_deleted_tree_comes_back_from_the_trash() -> None:
+    shell(f"""
+        mkdir -p tree/empty tree/deep && seq 50000 >tree/deep/file && ln -s deep/file tree/link && cp -a tree model
+        coffer trash on {HOME}/vault
+        trap 'coffer trash off {HOME}/vault' EXIT
+        exec 3<tree/deep/file
+        rm -r tree && test ! -e tree && test ! -e ../.coffer-trash
+        cmp - model/deep/file <&3
+        exec 3<&-
+        coffer trash restore {HOME}/vault "${{PWD##*/}}/tree"
+        timeout 10 sh -c 'until test -e tree; do sleep 0.1; done'
+        test -z "$(rsync -ainc --delete model/ tree/)"
+    """)
+
+
+@case
 def fsx_finds_nothing_wrong() -> None:
     operations = os.environ.get("FSX_OPERATIONS", "5000")
-    run("fsx", "-f", str(Path(__file__).with_name("fsx.toml")), "-N", operations, "-S", "1", "-P", str(HOME), "file")
+    settings = str(Path(__file__).with_name("fsx.toml"))
+    print(operations, "operations:", run("fsx", "-f", settings, "-N", operations, "-S", "1", "-P", str(HOME), "file"))
 
 
 def sealed(chance: random.Random) -> bytes:
@@ -316,13 +333,17 @@ def sixteen_threads_share_three_folders() -> None:
     threads = [threading.Thread(target=churn, args=(seed, done)) for seed in range(16)]
     for thread in threads:
         thread.start()
+    resident = []
     for _ in range(5):
         done.wait(seconds / 5)
-        print(shell(f"grep VmRSS {daemon}/status"), end="")
+        resident.append(int(shell(f"grep VmRSS {daemon}/status").split()[1]) // 1024)
     done.set()
     for thread in threads:
         thread.join()
     assert not failures, [failure.exc_value for failure in failures]
+    print("resident MiB:", *resident)
+    # In a short run the compiler is still adding to it.
+    assert resident[-1] < (1.2 * resident[1] if seconds > 100 else 400), resident
     shell(f"timeout 30 sh -c 'until [ $(ls {daemon}/fd | wc -l) -le {descriptors} ]; do sleep 0.1; done'")
 
 

@@ -11,8 +11,10 @@ import app.coffer.testing.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -33,7 +35,11 @@ class ProgramsOnTheDriveTest {
     private static final Path CASES = Path.of("tests/programs").toAbsolutePath();
     private static final String AS_USER =
             Posix.userId() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search,-fowner " : "";
-    private static final Sandbox SANDBOX = new Sandbox();
+
+    /** With {@code -Dsoak}, fsx makes a million operations and the sixteen threads run for ten minutes. */
+    private static final boolean SOAK = Boolean.getBoolean("soak");
+
+    private static final Sandbox SANDBOX = SOAK ? new Sandbox(Duration.ofHours(2)) : new Sandbox();
 
     private static String unlockedVia;
 
@@ -44,6 +50,9 @@ class ProgramsOnTheDriveTest {
     static void unlock(String door) throws Exception {
         unlockedVia = door;
         SANDBOX.open();
+        if (SOAK) {
+            SANDBOX.variables().putAll(Map.of("FSX_OPERATIONS", "1000000", "STRESS_SECONDS", "600"));
+        }
         SANDBOX.vault("vault");
         SANDBOX.shell(AS_USER + "coffer unlock vault drive --via " + door).expect(0);
     }
@@ -92,7 +101,10 @@ class ProgramsOnTheDriveTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("cases")
     void works(String name, Path file) throws Exception {
-        SANDBOX.shell(AS_USER + "python3 -B '" + file + "' " + door + " " + name)
+        var result = SANDBOX.shell(AS_USER + "python3 -B '" + file + "' " + door + " " + name)
                 .expect(0);
+        if (SOAK) {
+            System.out.printf("%s, %s: passed%n%s", door, name, result.out());
+        }
     }
 }

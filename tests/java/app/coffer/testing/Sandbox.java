@@ -35,8 +35,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
     public static final Path LAUNCHER = Path.of("dist/coffer").toAbsolutePath();
 
-    private static final Duration LIMIT = Duration.ofMinutes(3);
-
+    private final Duration limit;
     private final Map<String, String> variables = new HashMap<>();
     private final List<Process> started = new ArrayList<>();
     private final List<Path> disks = new ArrayList<>();
@@ -58,6 +57,15 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
         public List<JsonObject> jsonArray() throws JsonException {
             return new JsonObject().put("all", Json.read(out.getBytes(UTF_8))).list("all", JsonObject.class);
         }
+    }
+
+    public Sandbox() {
+        this(Duration.ofMinutes(3));
+    }
+
+    /** @param limit how long a program may run */
+    public Sandbox(Duration limit) {
+        this.limit = limit;
     }
 
     @Override
@@ -128,7 +136,7 @@ public final class Sandbox implements BeforeEachCallback, AfterEachCallback {
                     .start();
             process.getOutputStream().close();
             if (process.onExit()
-                            .completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS)
+                            .completeOnTimeout(null, limit.toSeconds(), TimeUnit.SECONDS)
                             .join()
                     == null) {
                 kill(process);

@@ -1,0 +1,86 @@
+package app.coffer.sync;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import app.coffer.crypto.CipherCombo;
+import app.coffer.failure.FsException;
+import app.coffer.fs.Listing;
+import app.coffer.fs.Name;
+import app.coffer.fs.TreePath;
+import app.coffer.fs.trash.Trash;
+import app.coffer.fs.trash.TrashSettings;
+import app.coffer.fs.trash.TrashTree;
+import app.coffer.testing.TestVault;
+import app.coffer.testing.Trees;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Two machines each turn the trash on before they hear of the other, so its folder gets a conflicted copy. */
+class TwoTrashesTest implements Trash.RestoreListener {
+    @TempDir
+    Path temp;
+
+    private final Random random = new Random(1);
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theDriveHidesBothAndWhatEitherKeptComesBack(boolean mergesFolders) throws Exception {
+        var folder = TestVault.createLocked(temp.resolve("one"), CipherCombo.SIV_GCM);
+        try (var vault = TestVault.open(folder)) {
+            vault.write("a", "deleted here");
+            vault.write("b", "deleted there");
+        }
+        var copy = Trees.copy(folder, temp.resolve("other"));
+        var client = new SimulatedClient(Client.DROPBOX, mergesFolders, folder, copy, random);
+        turnOnAndDelete(folder, "a");
+        turnOnAndDelete(copy, "b");
+        for (int round = 0; client.deliver(1); round++) {
+            assertThat(round).isLessThan(20);
+        }
+
+        try (var vault = TestVault.open(folder);
+                var trash = trashOf(vault)) {
+            assertThat(vault.names("/")).hasSize(2).allMatch(name -> name.startsWith(".coffer-trash"));
+            assertThat(trash.isKeeping()).isTrue();
+            trash.restore(TreePath.ROOT, TreePath.ROOT, null, this);
+
+            var drive = new TrashTree(trash, InstantSource.system());
+            assertThat(drive.list(drive.root()).items())
+                    .extracting(Listing.Item::name)
+                    .containsExactlyInAnyOrder(Name.of("a"), Name.of("b"));
+            assertThat(vault.text("a")).isEqualTo("deleted here");
+            assertThat(vault.text("b")).isEqualTo("deleted there");
+        }
+    }
+
+    private void turnOnAndDelete(Path folder, String name) throws Exception {
+        try (var vault = TestVault.open(folder);
+                var trash = trashOf(vault)) {
+            trash.configure(_ -> new TrashSettings(true, Duration.ofDays(30), 1L << 30));
+            var drive = new TrashTree(trash, InstantSource.system());
+            drive.remove(drive.root(), Name.of(name));
+        }
+    }
+
+    private Trash trashOf(TestVault vault) {
+        return new Trash(vault.tree(), null, InstantSource.system(), random, Runnable::run);
+    }
+
+    @Override
+    public void restored(TreePath path, long size) {}
+
+    @Override
+    public void left() {
+        throw new AssertionError("a file stayed in the trash");
+    }
+
+    @Override
+    public void failed(TreePath path, FsException failure) {
+        throw new AssertionError(path.toString(), failure);
+    }
+}
