@@ -38,7 +38,7 @@ final class DriveSpeed {
     }
 
     private void race() throws IOException {
-        scratch.randomFile("data", 512L << 20);
+        scratch.randomFile("data", 1L << 30);
         unpackTree(scratch);
         for (var contestant : contestants) {
             Mounted.create(scratch, contestant);

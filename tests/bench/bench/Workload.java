@@ -18,7 +18,7 @@ record Workload(String id, String name, String before, String script, String che
 
     /** Each finds what those before it in its group left. */
     static final List<Workload> LARGE = List.of(
-            new Workload("write", "write 512 MiB, 128 KiB blocks", "dd if=../data of=drive/big bs=128k", "true"),
+            new Workload("write", "write 1 GiB, 128 KiB blocks", "dd if=../data of=drive/big bs=128k", "true"),
             new Workload("read", "read it", "dd if=drive/big of=/dev/null bs=128k", "cmp ../data drive/big"),
             new Workload("random-read", "20,000 random 4 KiB reads", FIO + "--rw=randread", "true"),
             new Workload(
@@ -28,9 +28,9 @@ record Workload(String id, String name, String before, String script, String che
                     "cmp -i 256M ../data drive/big && ! cmp -s ../data drive/big && rm drive/big"),
             new Workload(
                     "write-4k",
-                    "write 128 MiB, 4 KiB blocks",
-                    "dd if=../data of=drive/big bs=4k count=32k",
-                    "cmp -n 128M ../data drive/big && rm drive/big"),
+                    "write 250 MiB, 4 KiB blocks",
+                    "dd if=../data of=drive/big bs=4k count=64000",
+                    "cmp -n 250M ../data drive/big && rm drive/big"),
             new Workload(
                     "sqlite",
                     "SQLite",
