@@ -63,7 +63,10 @@ class KeysWindowTest {
         var rig = screen.open();
         rig.until(() -> rig.window.page().get() == Page.WELCOME);
         rig.act(() -> rig.window.go(Page.PREFERENCES));
-        screen.press("preferences-benchmark");
+        rig.chosen = sandbox.path("gone");
+        screen.press("preferences-benchmark", "benchmark-choose");
+        screen.see("is not a folder");
+        screen.press("benchmark-again");
         screen.see("MB/s");
         screen.press("benchmark-stop", "benchmark-done");
 

@@ -163,6 +163,14 @@ class ModelsTest {
     }
 
     @Test
+    void choosingAFolderInsideAVaultAddsThatVault() throws Exception {
+        var folder = sandbox.vault("V");
+        rig.chosen = folder.resolve("d");
+        rig.act(rig.window::chooseExisting);
+        assertThat(rig.vault("V", LOCKED).path()).isEqualTo(folder);
+    }
+
+    @Test
     void aDroppedFileReplacesNothingUnasked() throws Exception {
         var vault = unlocked("V");
         sandbox.shell("echo old > Coffer/V/café; echo new > café").expect(0);
@@ -185,7 +193,7 @@ class ModelsTest {
             rig.act(() -> copy.copyIn(List.of(sandbox.path("in"))));
             rig.finish(copy.attempt());
             assertThat(rig.read(copy.report()::get))
-                    .startsWith("Copied 2 files")
+                    .startsWith("Copied in: 2 files")
                     .contains(loss);
 
             rig.act(() -> copy.copyIn(List.of(sandbox.path("in"), sandbox.path("pipe"))));

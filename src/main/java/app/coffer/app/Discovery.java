@@ -1,6 +1,7 @@
 package app.coffer.app;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNullElse;
 
 import app.coffer.json.Json;
 import app.coffer.json.JsonObject;
@@ -21,13 +22,19 @@ public final class Discovery {
 
     private Discovery() {}
 
+    /** The vault that holds this path, or else the path. GTK's chooser completes a vault's typed path to its folder {@code d}. */
+    public static Path vaultMeantBy(Path chosen) {
+        var folder = VaultFolders.folderOf(chosen);
+        return requireNonNullElse(VaultFolders.enclosing(folder), folder);
+    }
+
     /** The folders in Cryptomator's list, which may be gone. Its settings are only read. */
     public static List<Path> listedByCryptomator(Environment environment) {
         var home = environment.userHome();
         var folders = switch (environment.os()) {
             case LINUX -> List.of(home.resolve(".config"), home.resolve(".var/app/org.cryptomator.Cryptomator/config"));
             case MACOS -> List.of(home.resolve("Library/Application Support"));
-            case WINDOWS -> List.of(environment.folder("APPDATA", home.resolve("AppData/Roaming")));
+            case WINDOWS -> List.of(environment.roamingAppData());
         };
         var paths = new ArrayList<Path>();
         for (var folder : folders) {

@@ -28,6 +28,7 @@ public final class Guesses {
     public static final int FATAL = 10;
 
     private static final int FREE = 2;
+    private static final int MOST_DOUBLINGS = 10;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private final Environment environment;
@@ -59,7 +60,7 @@ public final class Guesses {
         if (count.wrong() <= FREE) {
             return Duration.ZERO;
         }
-        long full = Math.min(1000L << Math.min(count.wrong() - FREE - 1, FATAL), LONGEST_WAIT.toMillis());
+        long full = Math.min(1000L << Math.min(count.wrong() - FREE - 1, MOST_DOUBLINGS), LONGEST_WAIT.toMillis());
         // A clock that was set back must not lock anyone out.
         return Duration.ofMillis(
                 Math.clamp(full - (clock.millis() - count.last().toEpochMilli()), 0, full));

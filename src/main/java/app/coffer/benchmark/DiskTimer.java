@@ -78,6 +78,8 @@ final class DiskTimer implements AutoCloseable {
             try (var vault = LockedVault.read(place, null).unlock(password, random, clock)) {
                 long fitting = Math.min(writePlain(TRIAL_BYTES) * step.toMillis() / 1000, room());
                 long bytes = Math.clamp(fitting, TRIAL_BYTES, MOST_BYTES) / BLOCK * BLOCK;
+                // The first large write can be several times slower, which would flatter the vault that follows it.
+                writePlain(bytes);
                 long plain = writePlain(bytes);
                 var tree = vault.tree();
                 write(tree, "warming", TRIAL_BYTES);

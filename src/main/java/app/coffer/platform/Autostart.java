@@ -23,15 +23,11 @@ public record Autostart(Environment environment, Path launcher) {
     }
 
     Path file() {
-        var home = environment.userHome();
         return switch (environment.os()) {
-            case LINUX ->
-                environment.folder("XDG_CONFIG_HOME", home.resolve(".config")).resolve("autostart/coffer.desktop");
-            case MACOS -> home.resolve("Library/LaunchAgents/app.coffer.plist");
+            case LINUX -> environment.configHome().resolve("autostart/coffer.desktop");
+            case MACOS -> environment.userHome().resolve("Library/LaunchAgents/app.coffer.plist");
             case WINDOWS ->
-                environment
-                        .folder("APPDATA", home.resolve("AppData/Roaming"))
-                        .resolve("Microsoft/Windows/Start Menu/Programs/Startup/Coffer.cmd");
+                environment.roamingAppData().resolve("Microsoft/Windows/Start Menu/Programs/Startup/Coffer.cmd");
         };
     }
 

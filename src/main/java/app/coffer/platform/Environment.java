@@ -32,11 +32,9 @@ public record Environment(Os os, Map<String, String> variables) {
             return home;
         }
         return switch (os) {
-            case LINUX ->
-                folder("XDG_CONFIG_HOME", userHome().resolve(".config")).resolve("coffer");
+            case LINUX -> configHome().resolve("coffer");
             case MACOS -> userHome().resolve("Library/Application Support/Coffer");
-            case WINDOWS ->
-                folder("APPDATA", userHome().resolve("AppData/Roaming")).resolve("Coffer");
+            case WINDOWS -> roamingAppData().resolve("Coffer");
         };
     }
 
@@ -63,6 +61,14 @@ public record Environment(Os os, Map<String, String> variables) {
     /** Where drives appear unless told otherwise. */
     public Path drivesFolder() {
         return userHome().resolve("Coffer");
+    }
+
+    public Path configHome() {
+        return folder("XDG_CONFIG_HOME", userHome().resolve(".config"));
+    }
+
+    public Path roamingAppData() {
+        return folder("APPDATA", userHome().resolve("AppData/Roaming"));
     }
 
     public Path localAppData() {

@@ -71,7 +71,7 @@ final class Entrance extends Handler.Abstract {
 
     /** Windows asks about each folder on the way to the drive. GNOME would take the topmost for the drive's root. */
     private boolean answeredAboveRoot(Exchange exchange, List<String> steps) throws IOException {
-        if (exchange.isFrom("gvfs/")) {
+        if (exchange.isFromGvfs()) {
             return false;
         }
         switch (exchange.method()) {

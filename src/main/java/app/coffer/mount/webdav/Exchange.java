@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its answer, with calls that block. One thread's. */
 final class Exchange {
-    static final String WINDOWS_AGENT = "Microsoft-WebDAV-MiniRedir";
 
+    static final String WINDOWS_AGENT = "Microsoft-WebDAV-MiniRedir";
     static final String XML = "application/xml; charset=utf-8";
 
     private final Request request;
@@ -69,13 +69,22 @@ final class Exchange {
         return request.getHeaders().get(name);
     }
 
-    boolean isFrom(String userAgent) {
+    private boolean isFrom(String userAgent) {
         var given = header("User-Agent");
         return given != null && given.startsWith(userAgent);
     }
 
     boolean isFromWindows() {
         return isFrom(WINDOWS_AGENT);
+    }
+
+    /** Its agents are {@code WebDAVFS} and {@code WebDAVLib}. */
+    boolean isFromMacOs() {
+        return isFrom("WebDAV");
+    }
+
+    boolean isFromGvfs() {
+        return isFrom("gvfs/");
     }
 
     /** How names are shown to this client. */

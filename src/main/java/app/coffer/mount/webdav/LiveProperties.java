@@ -88,7 +88,7 @@ record LiveProperties(FileTree tree, LockTable locks, Site site) {
 
     /** A quota has been reported to stall macOS for 90 seconds when it mounts. */
     private static boolean tellsQuota(Resource resource, Exchange exchange) {
-        return resource.isFolder() && !exchange.isFrom("WebDAV");
+        return resource.isFolder() && !exchange.isFromMacOs();
     }
 
     private long usedBytes() throws FsException {

@@ -26,6 +26,12 @@ public final class BenchmarkModel {
     public BenchmarkModel(Services services) {
         this.services = services;
         attempt = new Attempt(services);
+        // Or measuring again would be refused again.
+        attempt.failure().subscribe(failure -> {
+            if (failure != null) {
+                folder = null;
+            }
+        });
     }
 
     public Attempt attempt() {

@@ -145,9 +145,7 @@ public final class KeysView extends VBox {
                 : key.needsKeyFile() ? "withKeyFile" : key.role().name();
         var about = model.cofferOnly()
                 .map(only -> Words.of("keys.kind." + (only && kind.equals("FIRST") ? "FURTHER" : kind)));
-        var row = row(
-                line(new javafx.beans.property.SimpleStringProperty(key.label())),
-                wide(text(about, Styles.TEXT_MUTED, "hint")));
+        var row = row(line(key.label()), wide(text(about, Styles.TEXT_MUTED, "hint")));
         if (all.stream().anyMatch(other -> !other.equals(key) && other.isLive())) {
             var remove = button("keys.REMOVE", () -> model.open(KeyTask.REMOVE, key), Styles.SMALL, Styles.FLAT);
             remove.setAccessibleText(Words.of("keys.REMOVE.title", key.label()));

@@ -128,10 +128,15 @@ public final class Controls {
     }
 
     /** One line that loses its middle if it is too long, as suits a path. */
-    public static Label line(ObservableValue<String> text, String... styles) {
-        var label = styled(new Label(), styles);
-        label.textProperty().bind(text);
+    public static Label line(String text, String... styles) {
+        var label = styled(new Label(text), styles);
         label.setTextOverrun(OverrunStyle.CENTER_ELLIPSIS);
+        return label;
+    }
+
+    public static Label line(ObservableValue<String> text, String... styles) {
+        var label = line("", styles);
+        label.textProperty().bind(text);
         return label;
     }
 

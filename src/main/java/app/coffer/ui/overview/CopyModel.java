@@ -88,9 +88,7 @@ public final class CopyModel {
     }
 
     private List<String> namesTaken(List<Path> paths) throws CofferException {
-        var names = paths.stream()
-                .map(path -> Normalizer.normalize(String.valueOf(path.getFileName()), Normalizer.Form.NFC))
-                .collect(Collectors.toSet());
+        var names = paths.stream().map(CopyModel::nameOf).collect(Collectors.toSet());
         var taken = new ArrayList<String>();
         try {
             run(new Job.Ls(TreePath.ROOT, false), event -> {
@@ -133,6 +131,7 @@ public final class CopyModel {
         }
         var done = Words.of(
                 "copy.done",
+                few(paths.stream().map(CopyModel::nameOf).toList()),
                 Words.count("files", requireNonNull(last.get()).files()),
                 Words.size(last.get().bytes()));
         return leftBehind.isEmpty() ? done : done + "\n" + leftBehind.words();
@@ -149,6 +148,10 @@ public final class CopyModel {
         if (!services.jobs().runInDaemon(vault, job, listener)) {
             throw new CofferException(Reason.FAILED, Words.of("copy.locked"));
         }
+    }
+
+    private static String nameOf(Path path) {
+        return Normalizer.normalize(String.valueOf(path.getFileName()), Normalizer.Form.NFC);
     }
 
     private static String few(List<String> items) {

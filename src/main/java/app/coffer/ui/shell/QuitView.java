@@ -6,6 +6,8 @@ import static app.coffer.ui.kit.Controls.text;
 
 import app.coffer.ui.kit.Words;
 import atlantafx.base.theme.Styles;
+import javafx.geometry.Pos;
+import javafx.scene.layout.BorderPane;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.VBox;
 
@@ -21,6 +23,7 @@ final class QuitView extends VBox {
                 : new FlowPane(8, 8, lock, button("quit.keep", model::quitNow), cancel);
         focusedWhenShown(copying || unlocked == 0 ? cancel : lock);
         getStyleClass().addAll("page", "form");
+        BorderPane.setAlignment(this, Pos.TOP_LEFT);
         getChildren()
                 .addAll(
                         text(

@@ -2,6 +2,7 @@ package app.coffer.ui.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
+import app.coffer.app.Discovery;
 import app.coffer.app.Preferences;
 import app.coffer.app.VaultState.Condition;
 import app.coffer.app.Watcher;
@@ -222,7 +223,7 @@ public final class WindowModel implements AutoCloseable {
         services.desktop().chooseFolder(Words.of("welcome.choose")).ifPresent(folder -> add(List.of(folder)));
     }
 
-    /** Takes vaults' folders, or their own two files. */
+    /** Takes vaults' folders, or anything in them. */
     public void add(List<Path> paths) {
         if (paths.isEmpty()) {
             return;
@@ -230,7 +231,7 @@ public final class WindowModel implements AutoCloseable {
         go(Page.WELCOME);
         adding.ask(
                 () -> {
-                    var folders = paths.stream().map(VaultFolders::folderOf).toList();
+                    var folders = paths.stream().map(Discovery::vaultMeantBy).toList();
                     for (var folder : folders) {
                         services.vaults().add(folder, null);
                     }

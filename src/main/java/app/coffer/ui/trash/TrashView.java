@@ -19,7 +19,6 @@ import app.coffer.ui.kit.Words;
 import atlantafx.base.theme.Styles;
 import java.util.List;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.SimpleStringProperty;
 import javafx.beans.value.ObservableValue;
 import javafx.geometry.Pos;
 import javafx.scene.Scene;
@@ -159,8 +158,7 @@ public final class TrashView extends VBox {
             }
             var path = item.path().substring(1);
             var facts = Words.of("trash.facts", Words.moment(item.deletedAt()), Words.size(item.size()));
-            var lines =
-                    new VBox(line(new SimpleStringProperty(path)), styled(new Label(facts), Styles.TEXT_MUTED, "hint"));
+            var lines = new VBox(line(path), styled(new Label(facts), Styles.TEXT_MUTED, "hint"));
             lines.setAlignment(Pos.CENTER_LEFT);
             setGraphic(lines);
             setAccessibleText(path + ", " + facts);

@@ -1,5 +1,6 @@
 package app.coffer.ui.vault;
 
+import app.coffer.app.Discovery;
 import app.coffer.app.VaultState;
 import app.coffer.app.VaultState.Condition;
 import app.coffer.failure.CofferException;
@@ -15,7 +16,6 @@ import app.coffer.ui.kit.Words;
 import app.coffer.ui.overview.CopyModel;
 import app.coffer.ui.overview.Traffic;
 import app.coffer.ui.trash.TrashModel;
-import app.coffer.vault.VaultFolders;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import javafx.beans.property.BooleanProperty;
@@ -228,7 +228,7 @@ public final class VaultModel implements OpenedVault {
                 .chooseFolder(Words.of("locate.title", name()))
                 .ifPresent(chosen -> errand.ask(
                         () -> {
-                            var to = VaultFolders.folderOf(chosen);
+                            var to = Discovery.vaultMeantBy(chosen);
                             services.vaults().relocate(from, to);
                             refresh();
                             return to;

@@ -17,7 +17,6 @@ import atlantafx.base.theme.Styles;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import javafx.beans.binding.Bindings;
-import javafx.beans.property.SimpleStringProperty;
 import javafx.geometry.Pos;
 import javafx.scene.control.Label;
 import javafx.scene.image.Image;
@@ -79,8 +78,7 @@ public final class WelcomeView extends StackPane {
             var name = String.valueOf(offer.folder().getFileName());
             var button = button("welcome.add", () -> add.accept(offer.folder()));
             button.setAccessibleText(Words.of("welcome.addNamed", name));
-            var words = new VBox(
-                    new Label(name), line(new SimpleStringProperty(model.describe(offer)), Styles.TEXT_MUTED, "hint"));
+            var words = new VBox(new Label(name), line(model.describe(offer), Styles.TEXT_MUTED, "hint"));
             offers.getChildren().add(styled(row(wide(words), button), "panel"));
         }
     }
