@@ -15,9 +15,11 @@ final class Limits {
 
     static void run(Scratch scratch) throws IOException {
         Mounted.create(scratch, Contestant.NATIVE);
+        Mounted.create(scratch, Contestant.PLAIN);
         unlock(scratch);
         for (int files : List.of(10_000, 100_000)) {
-            folder(scratch, files);
+            folder(scratch, Contestant.NATIVE, files);
+            folder(scratch, Contestant.PLAIN, files);
         }
         walk(scratch);
     }
@@ -38,16 +40,17 @@ final class Limits {
         }
     }
 
-    private static void folder(Scratch scratch, int files) throws IOException {
+    private static void folder(Scratch scratch, Contestant contestant, int files) throws IOException {
         var steps = List.of(
                 Map.entry("create", "mkdir drive/folder && cd drive/folder && seq " + files + " | xargs touch"),
                 Map.entry("ls -l", "ls -l drive/folder >/dev/null"),
                 Map.entry("rm -r", "rm -r drive/folder"));
         for (var step : steps) {
-            try (var drive = new Mounted(scratch, Contestant.NATIVE)) {
+            scratch.shell("sync -f .");
+            try (var drive = new Mounted(scratch, contestant)) {
                 System.out.printf(
-                        "%s in a folder of %,d: %.0f µs a file%n",
-                        step.getKey(), files, drive.secondsFor(step.getValue()) * 1e6 / files);
+                        "%s, %s in a folder of %,d: %.0f µs a file%n",
+                        contestant.name(), step.getKey(), files, drive.secondsFor(step.getValue()) * 1e6 / files);
             }
         }
     }

@@ -7,6 +7,7 @@ import app.coffer.benchmark.BenchmarkMain;
 import app.coffer.cli.CommandLineMain;
 import app.coffer.daemon.DaemonMain;
 import app.coffer.platform.Environment;
+import app.coffer.platform.Posix;
 import app.coffer.ui.WindowMain;
 import java.util.List;
 
@@ -31,7 +32,15 @@ public final class Main {
         if (isForTheWindow(arguments) && Environment.current().hasDisplay()) {
             return WindowMain.run(arguments);
         }
-        return arguments.isEmpty() ? CommandLineMain.explainNoDisplay() : CommandLineMain.run(arguments);
+        return arguments.isEmpty() ? CommandLineMain.explainNoDisplay() : runCommand(arguments);
+    }
+
+    private static int runCommand(List<String> arguments) {
+        int code = CommandLineMain.run(arguments);
+        if (DaemonStarter.hasLeftOneRunning()) {
+            Posix.exitAtOnce(code);
+        }
+        return code;
     }
 
     /** A file manager opens a vault by passing one of its two files. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,5 +36,18 @@ class ConflictHintsTest {
         Files.delete(folder.resolve(name));
         Files.setLastModifiedTime(folder, FileTime.fromMillis(0));
         assertThat(hints.readAgain(hints.changedFolders())).isEqualTo(isCopy);
+    }
+
+    @Test
+    void aLinkInAFoldersPlaceIsNotFollowed(@TempDir Path vault, @TempDir Path outside) throws IOException {
+        var folder = Files.createDirectories(vault.resolve("d/AB/CDEF"));
+        Files.setLastModifiedTime(folder, FileTime.fromMillis(0));
+        var hints = new ConflictHints(vault);
+        assertThat(hints.readAgain(hints.changedFolders())).isFalse();
+
+        Files.createFile(outside.resolve("aB-_cD==-LAPTOP.c9s"));
+        Files.delete(folder);
+        Files.createSymbolicLink(folder, outside);
+        assertThat(hints.readAgain(hints.changedFolders())).isFalse();
     }
 }

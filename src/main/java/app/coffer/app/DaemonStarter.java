@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a daemon with the JVM and classes of this process, and hands it the password through a pipe. */
 public final class DaemonStarter {
@@ -27,10 +28,18 @@ public final class DaemonStarter {
 
     private static final int MOST_ERROR_BYTES = 1024;
 
+    private static volatile @Nullable Process latest;
+
     private final Environment environment;
 
     public DaemonStarter(Environment environment) {
         this.environment = environment;
+    }
+
+    /** Whether the last daemon that this process started is serving a drive. */
+    public static boolean hasLeftOneRunning() {
+        var daemon = latest;
+        return daemon != null && daemon.isAlive();
     }
 
     /** Returns once the drive answers. An interrupt cancels it. */
@@ -44,7 +53,9 @@ public final class DaemonStarter {
         var answer = new FutureTask<>(() -> converse(process, request, password));
         Thread.ofPlatform().daemon().name("unlock").start(answer);
         try {
-            return answer.get();
+            var status = answer.get();
+            latest = process;
+            return status;
         } catch (InterruptedException e) {
             process.destroy();
             Thread.currentThread().interrupt();

@@ -7,7 +7,9 @@ import app.coffer.sync.ClientFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,7 +42,7 @@ final class ConflictHints {
         }
         folders.forEach((folder, seen) -> {
             try {
-                if (!Files.getLastModifiedTime(folder).equals(seen.changed)) {
+                if (!Files.getLastModifiedTime(folder, NOFOLLOW_LINKS).equals(seen.changed)) {
                     changed.put(folder, seen.depth);
                 }
             } catch (IOException _) {
@@ -64,7 +66,10 @@ final class ConflictHints {
         var copies = new HashSet<String>();
         boolean news = false;
         try {
-            var changed = Files.getLastModifiedTime(folder);
+            var attributes = Files.readAttributes(folder, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            if (!attributes.isDirectory()) {
+                throw new NotDirectoryException(folder.toString());
+            }
             try (var children = Files.newDirectoryStream(folder)) {
                 for (var child : children) {
                     var name = String.valueOf(child.getFileName());
@@ -77,7 +82,7 @@ final class ConflictHints {
                     }
                 }
             }
-            folders.put(folder, new Seen(depth, changed, Set.copyOf(copies)));
+            folders.put(folder, new Seen(depth, attributes.lastModifiedTime(), Set.copyOf(copies)));
         } catch (IOException | DirectoryIteratorException _) {
             // It is gone. Its parent's time tells if it comes back.
         }

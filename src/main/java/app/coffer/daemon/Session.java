@@ -44,6 +44,8 @@ final class Session {
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("timer").factory());
 
+    private volatile boolean serving = true;
+
     // Both guarded by this object's monitor.
     private boolean locked;
     private @Nullable CofferException closeFailure;
@@ -67,8 +69,15 @@ final class Session {
 
     /** Returns once the vault is locked. If nobody hears of the unlock, it is undone. */
     void serve(Daemon.Announcer announcer) throws CofferException {
-        var serving = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> lockOnSignal(serving), "shutdown"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::lockOnSignal, "shutdown"));
+        try {
+            serveUntilLocked(announcer);
+        } finally {
+            serving = false;
+        }
+    }
+
+    private void serveUntilLocked(Daemon.Announcer announcer) throws CofferException {
         socket.start(this::respond);
         var _ = vault.drive().ended().thenRunAsync(this::forceLock, timer);
         autoLocker.follow(request.autoLock());
@@ -129,10 +138,10 @@ final class Session {
     }
 
     /** A signal is a way to lock, so the exit code tells how that went, where the JVM's would name the signal. */
-    private void lockOnSignal(Thread serving) {
+    private void lockOnSignal() {
         CofferException failure;
         synchronized (this) {
-            boolean signalled = !locked && serving.isAlive();
+            boolean signalled = !locked && serving;
             forceLock();
             if (!signalled) {
                 return;

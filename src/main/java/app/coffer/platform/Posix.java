@@ -39,6 +39,18 @@ public final class Posix {
         }
     }
 
+    /**
+     * Ends this process without the JVM's own exit, so no shutdown hook runs. That exit waits 0.3 s for any thread in
+     * native code, such as the one that watches a running child.
+     */
+    public static void exitAtOnce(int code) {
+        if (Os.current() != Os.WINDOWS) {
+            try (var call = NativeCall.begin()) {
+                call.function("_exit", code);
+            }
+        }
+    }
+
     /** Hides a variable from the programs that native libraries start. */
     public static void unsetVariable(String name) {
         if (Os.current() != Os.WINDOWS) {
