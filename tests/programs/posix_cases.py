@@ -272,7 +272,8 @@ def a_deleted_tree_comes_back_from_the_trash() -> None:
         trap 'coffer trash off {HOME}/vault' EXIT
         exec 3<tree/deep/file
         rm -r tree && test ! -e tree && test ! -e ../.coffer-trash
-        cmp - model/deep/file <&3
+        # Through dd, since cmp calls fstat, which libfuse 2 cannot answer once the folder is gone.
+        dd bs=64k status=none <&3 | cmp - model/deep/file
         exec 3<&-
         coffer trash restore {HOME}/vault "${{PWD##*/}}/tree"
         timeout 10 sh -c 'until test -e tree; do sleep 0.1; done'
