@@ -18,6 +18,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <build.folder>${project.basedir}/target/maven</build.folder>
     <dagger.version>2.60.1</dagger.version>
+    <tests.seconds>1080</tests.seconds>
   </properties>
 
   <dependencies>
@@ -171,7 +172,7 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
-          <forkedProcessTimeoutInSeconds>1080</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>${tests.seconds}</forkedProcessTimeoutInSeconds>
         </configuration>
       </plugin>
       <plugin>
@@ -206,6 +207,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>soak</id>
+      <activation>
+        <property>
+          <name>soak</name>
+        </property>
+      </activation>
+      <properties>
+        <tests.seconds>14400</tests.seconds>
+      </properties>
+    </profile>
     <!-- What dist/coffer builds: coffer.jar and lib/, with nothing fetched that only tests need. -->
     <profile>
       <id>product</id>
