@@ -283,9 +283,11 @@ def a_deleted_tree_comes_back_from_the_trash() -> None:
 
 @case
 def fsx_finds_nothing_wrong() -> None:
-    operations = os.environ.get("FSX_OPERATIONS", "5000")
+    """In short runs, since fsx leaks a mapping at each mapped read: it slows down, then meets the kernel's limit."""
+    runs = int(os.environ.get("FSX_RUNS", "1"))
     settings = str(Path(__file__).with_name("fsx.toml"))
-    print(operations, "operations:", run("fsx", "-f", settings, "-N", operations, "-S", "1", "-P", str(HOME), "file"))
+    for seed in range(1, runs + 1):
+        run("fsx", "-f", settings, "-N", "5000", "-S", str(seed), "-P", str(HOME), "file")
 
 
 def sealed(chance: random.Random) -> bytes:

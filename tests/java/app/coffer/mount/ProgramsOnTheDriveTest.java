@@ -36,7 +36,7 @@ class ProgramsOnTheDriveTest {
     private static final String AS_USER =
             Posix.userId() == 0 ? "setpriv --bounding-set -dac_override,-dac_read_search,-fowner " : "";
 
-    /** With {@code -Dsoak}, fsx makes a million operations and the sixteen threads run for ten minutes. */
+    /** With {@code -Dsoak}, fsx makes 200 runs of 5,000 operations and the sixteen threads run for ten minutes. */
     private static final boolean SOAK = Boolean.getBoolean("soak");
 
     private static final Sandbox SANDBOX = SOAK ? new Sandbox(Duration.ofHours(2)) : new Sandbox();
@@ -51,7 +51,7 @@ class ProgramsOnTheDriveTest {
         unlockedVia = door;
         SANDBOX.open();
         if (SOAK) {
-            SANDBOX.variables().putAll(Map.of("FSX_OPERATIONS", "1000000", "STRESS_SECONDS", "600"));
+            SANDBOX.variables().putAll(Map.of("FSX_RUNS", "200", "STRESS_SECONDS", "600"));
         }
         SANDBOX.vault("vault");
         SANDBOX.shell(AS_USER + "coffer unlock vault drive --via " + door).expect(0);
