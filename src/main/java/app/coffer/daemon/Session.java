@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves an unlocked vault until something locks it: a client, the {@link AutoLocker}, a signal, or an unmount from outside. */
 final class Session {
     private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
+    private static final Duration HEAP_CHECK = Duration.ofSeconds(1);
     private static final Duration TOUCH_INTERVAL = Duration.ofHours(1);
 
     /** For the serving thread, to print why the last changes could not be written. */
@@ -82,6 +83,7 @@ final class Session {
         var _ = vault.drive().ended().thenRunAsync(this::forceLock, timer);
         autoLocker.follow(request.autoLock());
         every(IDLE_CHECK, autoLocker::tick);
+        every(HEAP_CHECK, HeapTrimmer.ofThisProcess()::tick);
         every(TOUCH_INTERVAL, this::touch);
         try {
             announcer.announce(vault.status(autoLocker.remarks()));
