@@ -29,6 +29,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A real drive, whose vault folder another program changes. What the kernel was wrongly left with would last for minutes,
@@ -187,6 +189,37 @@ class LeasesTest {
         }
 
         assertThat(listed).containsExactlyInAnyOrderElementsOf(names);
+    }
+
+    /** Each command changes {@code last/}, which has been read ahead, without opening a folder. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{ printf more; sleep 1; } >&3 & sleep 0.05",
+                "truncate -s 2 last/file",
+                ": >last/file",
+                "chmod 600 last/file",
+                "ln last/file other",
+                "rm last/file",
+                "mv last/file last/renamed",
+                "mkdir last/inner/new",
+                "rmdir last/inner/old",
+                "chmod 700 last/inner"
+            })
+    void whatAProgramChangesAheadOfItsDescentIsWhatItFindsThere(String change) throws Exception {
+        var script = """
+                mkdir -p %s/top/{1,2,3,last/inner/old} && cd %<s/top && printf first >last/file && exec 3>>last/file
+                ls . 1 2 3 >/dev/null && sleep 0.1
+                %s
+                find last -type d -printf '%%p %%m %%n\\n' -o -printf '%%p %%m %%n %%s\\n' | sort
+                wait""";
+
+        var found = sandbox.shell(script.formatted("drive", change)).expect(0).out();
+
+        assertThat(found)
+                .isEqualTo(sandbox.shell(script.formatted("plain", change))
+                        .expect(0)
+                        .out());
     }
 
     @Test

@@ -69,7 +69,7 @@ public final class RequestsTarget implements Target {
     public void run(byte[] input) throws IOException {
         try (var tree = vaults.fresh()) {
             var leases = new Leases(tree, new HeardInvalidations(), System::nanoTime);
-            var dispatcher = new Dispatcher(tree, leases, new Log(logs, "fuzz"));
+            var dispatcher = new Dispatcher(tree, leases, Runnable::run, new Log(logs, "fuzz"));
             long handle = 0;
             var handles = new ArrayList<Long>();
             for (var rest = ByteBuffer.wrap(input); rest.remaining() >= 3; ) {

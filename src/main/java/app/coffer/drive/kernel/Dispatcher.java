@@ -9,6 +9,7 @@ import app.coffer.fs.FileTree;
 import app.coffer.os.Log;
 import app.coffer.os.syscalls.Libc;
 import java.nio.ByteOrder;
+import java.util.concurrent.Executor;
 
 /** Answers one request at a time on each thread, from the tree. It makes no system call of its own. */
 final class Dispatcher {
@@ -21,10 +22,11 @@ final class Dispatcher {
     private final NameRequests names;
     private final FileRequests files;
     private final ListingRequests listings;
+    private final EarlyListings early;
     private final AttributeRequests attributes;
     private final ReplacedNodes replaced;
 
-    Dispatcher(FileTree tree, Leases leases, Log log) {
+    Dispatcher(FileTree tree, Leases leases, Executor background, Log log) {
         this.tree = tree;
         this.log = log;
         var setIdBits = new SetIdBits(tree);
@@ -37,7 +39,8 @@ final class Dispatcher {
         caching = new Caching(tree);
         files = new FileRequests(tree, nodes, names, setIdBits, caching, leases);
         attributes = new AttributeRequests(tree, nodes, files, setIdBits, leases);
-        listings = new ListingRequests(tree, nodes, names, leases);
+        early = new EarlyListings(tree, leases, background, log);
+        listings = new ListingRequests(tree, nodes, names, leases, early);
     }
 
     /** Returns the length of the answer that it put into {@code reply}. */
@@ -49,7 +52,7 @@ final class Dispatcher {
             if (opcode == Opcode.UNKNOWN) {
                 error = Libc.ENOSYS;
             } else {
-                dispatch(opcode, request, reply);
+                dispatchAndCount(opcode, request, reply);
             }
         } catch (FsException e) {
             if (e.is(Errno.IO) || e.is(Errno.DAMAGED)) {
@@ -70,6 +73,20 @@ final class Dispatcher {
             case GETXATTR, LISTXATTR, SETXATTR, REMOVEXATTR -> true;
             default -> false;
         };
+    }
+
+    /** A change that fails may have been made in part. */
+    private void dispatchAndCount(Opcode opcode, Request request, Reply reply) throws FsException {
+        boolean edits = opcode.edits() || (opcode == Opcode.OPEN && FileRequests.mayChangeFile(request));
+        try {
+            dispatch(opcode, request, reply);
+        } finally {
+            if (edits) {
+                early.edited();
+            } else if (opcode.removes()) {
+                early.removed();
+            }
+        }
     }
 
     private void dispatch(Opcode opcode, Request request, Reply reply) throws FsException {

@@ -39,7 +39,6 @@ final class FileRequests {
     /** {@code fuse_open_in}. */
     void open(Request request, Reply reply) throws FsException {
         int flags = request.intAt(0);
-
         var node = nodes.get(request.node());
         if ((request.intAt(4) & OPEN_KILL_SUIDGID) != 0) {
             setIdBits.clear(node);
@@ -54,6 +53,10 @@ final class FileRequests {
             throw e;
         }
         reply.opened(handles.add(handle), how);
+    }
+
+    static boolean mayChangeFile(Request open) {
+        return PosixRequests.truncates(open.intAt(0)) || (open.intAt(4) & OPEN_KILL_SUIDGID) != 0;
     }
 
     /** {@code fuse_create_in}. */

@@ -92,14 +92,29 @@ final class Leases implements Watcher.Listener {
         return lease == null || watcher == null || !watcher.isWatching(folder) ? null : new Ticket(lease, changes);
     }
 
-    /** Likewise for the folder in which a file is leased. */
+    /** Starts to watch a folder that nobody has opened yet. Null if that cannot be done, or the kernel has its listing. */
+    @Nullable
+    Ticket ticketToReadAhead(Node folder) {
+        var lease = begin(folder, KernelNodes.numberOf(folder));
+        catchUp();
+        return lease == null || hasListing(lease) ? null : ticket(folder);
+    }
+
+    /** Tickets that a change until now has outdated no longer hold afterwards. */
+    void catchUp() {
+        if (watcher != null) {
+            watcher.catchUp();
+        }
+    }
+
+    /** As {@link #ticket}, for the folder in which a file is leased. */
     @Nullable
     Ticket ticketForFile(Node file) {
         var leased = files.get(file);
         return leased == null ? null : ticket(leased.lease.folder);
     }
 
-    private boolean holds(@Nullable Ticket ticket) {
+    boolean holds(@Nullable Ticket ticket) {
         return ticket != null
                 && ticket.changes == ticket.lease.changes
                 && ticket.lease.equals(folders.get(ticket.lease.folder));
@@ -147,7 +162,7 @@ final class Leases implements Watcher.Listener {
         }
     }
 
-    private boolean covers(Lease lease, Entry entry) {
+    boolean covers(Lease lease, Entry entry) {
         return watcher != null && watcher.covers(lease.folder, entry);
     }
 

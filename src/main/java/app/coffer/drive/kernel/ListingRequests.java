@@ -25,6 +25,7 @@ final class ListingRequests {
     private final KernelNodes nodes;
     private final NameRequests names;
     private final Leases leases;
+    private final EarlyListings early;
     private final HandleTable<OpenFolder> folders = new HandleTable<>();
 
     private static final class OpenFolder {
@@ -34,6 +35,9 @@ final class ListingRequests {
         final @Nullable Lease lease;
 
         volatile @Nullable Snapshot snapshot;
+
+        /** Until it no longer holds, or the program starts again. */
+        volatile @Nullable EarlyListing readEarly;
 
         OpenFolder(Node node, @Nullable Lease lease) {
             this.node = node;
@@ -48,7 +52,8 @@ final class ListingRequests {
     private record Found(
             ListingOrder.Row row, byte[] name, @Nullable Entry entry) {}
 
-    ListingRequests(FileTree tree, KernelNodes nodes, NameRequests names, Leases leases) {
+    ListingRequests(FileTree tree, KernelNodes nodes, NameRequests names, Leases leases, EarlyListings early) {
+        this.early = early;
         this.tree = tree;
         this.nodes = nodes;
         this.names = names;
@@ -59,13 +64,14 @@ final class ListingRequests {
         var node = nodes.get(request.node());
         // A change of its mode would have outdated the listing.
         boolean isKept = leases.hasListing(node);
-        if (!isKept) {
+        var readEarly = isKept ? null : early.take(node);
+        if (!isKept && readEarly == null) {
             tree.checkAccess(node, Access.READ);
         }
         var lease = leases.openFolder(node, request.node());
-        reply.opened(
-                folders.add(new OpenFolder(node, lease)),
-                lease == null ? 0 : FOPEN_CACHE_DIR | (isKept ? FOPEN_KEEP_CACHE : 0));
+        var folder = new OpenFolder(node, lease);
+        folder.readEarly = lease == null ? null : readEarly;
+        reply.opened(folders.add(folder), lease == null ? 0 : FOPEN_CACHE_DIR | (isKept ? FOPEN_KEEP_CACHE : 0));
     }
 
     /** {@code fuse_read_in}. With {@code plus}, each name comes with its attributes, which saves a lookup for each. */
@@ -73,20 +79,36 @@ final class ListingRequests {
         var folder = folders.get(request.longAt(0));
         long offset = request.longAt(8);
         var snapshot = folder.snapshot;
+        if (offset != 0 && snapshot != null && snapshot.order.after(offset).isEmpty()) {
+            folder.readEarly = null;
+            if (snapshot.ticket != null) {
+                leases.listed(snapshot.ticket, snapshot.nanos);
+            }
+            return;
+        }
+        var readEarly = folder.readEarly;
+        if (readEarly != null && ((offset == 0) != (snapshot == null) || !early.confirm(readEarly))) {
+            readEarly = null;
+            folder.readEarly = null;
+        }
         if (offset == 0 || snapshot == null) {
-            snapshot = list(folder, offset == 0);
+            snapshot = readEarly != null
+                    ? new Snapshot(readEarly.order(), readEarly.ticket(), readEarly.nanos())
+                    : list(folder, offset == 0);
             folder.snapshot = snapshot;
         }
-        var rows = snapshot.order.after(offset);
-        if (rows.isEmpty() && snapshot.ticket != null) {
-            leases.listed(snapshot.ticket, snapshot.nanos);
-        }
         reply.limitTo(request.intAt(16));
-        var ticket = leases.ticket(folder.node);
+        var ticket = readEarly != null ? readEarly.ticket() : leases.ticket(folder.node);
+        var subfolders = new ArrayList<Node>();
         // All are looked up first: one that stalled would hold up the answer after others had been leased.
-        for (var found : findThoseThatFit(folder.node, rows, reply.body().remaining(), plus)) {
+        for (var found : findThoseThatFit(
+                folder, snapshot.order.after(offset), reply.body().remaining(), plus)) {
             put(reply, found, plus, ticket);
+            if (readEarly == null && found.entry != null && found.entry.node().kind() == Kind.FOLDER) {
+                subfolders.add(found.entry.node());
+            }
         }
+        early.expect(subfolders);
     }
 
     private Snapshot list(OpenFolder folder, boolean fromStart) throws FsException {
@@ -99,7 +121,7 @@ final class ListingRequests {
         return new Snapshot(new ListingOrder(listing.items()), listing.watched() ? ticket : null, nanos);
     }
 
-    private List<Found> findThoseThatFit(Node folder, List<ListingOrder.Row> rows, int room, boolean plus) {
+    private List<Found> findThoseThatFit(OpenFolder folder, List<ListingOrder.Row> rows, int room, boolean plus) {
         var found = new ArrayList<Found>();
         int length = 0;
         for (var row : rows) {
@@ -141,9 +163,11 @@ final class ListingRequests {
     }
 
     /** An entry that cannot be looked up still lists; its own lookup will say why. */
-    private @Nullable Entry find(Node folder, Name name) {
+    private @Nullable Entry find(OpenFolder folder, Name name) {
+        var readEarly = folder.readEarly;
+        var known = readEarly == null ? null : early.entryIn(readEarly, name);
         try {
-            return tree.lookup(folder, name);
+            return known != null ? known : tree.lookup(folder.node, name);
         } catch (FsException _) {
             return null;
         }

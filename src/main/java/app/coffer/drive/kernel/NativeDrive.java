@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -28,6 +30,9 @@ public final class NativeDrive {
 
     /** A change from outside is taken back within two of these. */
     private static final Duration TAKE_BACK_PAUSE = Duration.ofMillis(300);
+
+    private static final Executor WALKERS = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("walk").factory());
 
     private NativeDrive() {}
 
@@ -69,7 +74,7 @@ public final class NativeDrive {
         try (var _ = MountPoints.sealer(mountPoint)) {
             var device = Fusermount.mount(program, mountPoint, String.join(",", all));
             var leases = new Leases(tree, device, System::nanoTime);
-            var workers = new Workers(device, new Dispatcher(tree, leases, log));
+            var workers = new Workers(device, new Dispatcher(tree, leases, WALKERS, log));
             keepHonest(leases, workers.ended(), log);
             if (!workers.start()
                     .completeOnTimeout(false, START_LIMIT.toSeconds(), TimeUnit.SECONDS)

@@ -65,6 +65,19 @@ enum Opcode {
         return number;
     }
 
+    boolean removes() {
+        return this == UNLINK || this == RMDIR;
+    }
+
+    /** Whether it may change the tree in another way. So may an {@code OPEN}, by its flags. */
+    boolean edits() {
+        return switch (this) {
+            case SETATTR, SYMLINK, MKNOD, MKDIR, RENAME, RENAME2, LINK, CREATE -> true;
+            case WRITE, FALLOCATE, SETXATTR, REMOVEXATTR -> true;
+            default -> false;
+        };
+    }
+
     /** The kernel waits for no answer to these. */
     boolean isOneWay() {
         return this == FORGET || this == BATCH_FORGET || this == INTERRUPT;
