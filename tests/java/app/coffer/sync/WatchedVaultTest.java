@@ -66,7 +66,7 @@ class WatchedVaultTest {
         for (var machine : List.of(laptop, desktop)) {
             machine.writeRecords();
             machine.records().lookAtOpenFiles();
-            machine.records().compareIfDue(areDrivesBusy);
+            machine.records().compareIfDue(areDrivesBusy, () -> {});
         }
     }
 
@@ -163,6 +163,34 @@ class WatchedVaultTest {
         assertThat(notices(desktop)).isEmpty();
         pass(Duration.ofSeconds(1));
         assertThat(notices(desktop)).containsExactly("ROLLED_BACK /Budget");
+    }
+
+    @Test
+    void aComparisonThatHasBegunGivesWayToTheDriveForHalfAMinute() throws Exception {
+        for (int number = 0; number < 10; number++) {
+            laptop.write("File " + number, "x");
+        }
+        pass(Duration.ofSeconds(3));
+        client.deliverAll();
+        now = now.plusSeconds(3);
+        var began = now;
+
+        desktop.records().compareIfDue(false, () -> now = now.plusSeconds(10));
+
+        assertThat(Duration.between(began, now)).hasSeconds(30);
+    }
+
+    @Test
+    void aFolderWhoseNameOnlyStartsLikeTheTrashsIsAnOrdinaryOne() throws Exception {
+        laptop.mkdir(".coffer-trash notes");
+        pass(Duration.ofSeconds(3));
+        laptop.rename("Budget", ".coffer-trash notes/Budget");
+        sync();
+
+        assertThat(desktop.records().changes(TreePath.ROOT, Instant.EPOCH, 10))
+                .extracting(RecordEvent.Changed::path, RecordEvent.Changed::what)
+                .contains(tuple("/.coffer-trash notes/Budget", What.MOVED))
+                .doesNotContain(tuple("/Budget", What.DELETED));
     }
 
     @Test

@@ -14,6 +14,7 @@ import javax.inject.Inject;
 /** Keeps a daemon's vault compared with its records, and tells the desktop of a file that is open on two devices. */
 @VaultScope
 final class RecordsWatcher {
+    private static final Duration PAUSE = Duration.ofMillis(100);
     private static final Duration TICK = Duration.ofSeconds(1);
 
     private final OpenedVault vault;
@@ -39,7 +40,13 @@ final class RecordsWatcher {
         records.watch(this::warn);
         // Apart, since a comparison of a large vault takes minutes.
         repeat("opens", records::lookAtOpenFiles);
-        repeat("comparison", () -> records.compareIfDue(tree.idleTime().compareTo(TICK) < 0));
+        repeat("comparison", () -> records.compareIfDue(tree.idleTime().compareTo(TICK) < 0, this::giveWay));
+    }
+
+    private void giveWay() {
+        if (tree.idleTime().compareTo(PAUSE) < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
     }
 
     private void repeat(String name, Tick tick) {

@@ -46,6 +46,7 @@ final class LedgerWatch {
     private long idleMillis;
     private long endedMillis;
     private long tookMillis;
+    private long pausedMillis;
     private long waitMillis;
 
     LedgerWatch(StoredRecords records, Ciphertext disk) {
@@ -60,8 +61,12 @@ final class LedgerWatch {
         askedMillis = disk.clock().millis();
     }
 
-    /** Compares, if that is due. It may take long. */
-    void compareIfDue(boolean isDriveBusy) throws FsException {
+    /**
+     * Compares, if that is due. It may take long.
+     *
+     * @param giveWay waits for a moment if the drive has become busy
+     */
+    void compareIfDue(boolean isDriveBusy, Runnable giveWay) throws FsException {
         var parts = records.parts();
         boolean watched = since(askedMillis) < WATCHED_FOR.toMillis();
         boolean first = arrivals < 0;
@@ -87,19 +92,29 @@ final class LedgerWatch {
         if (!due || (!first && since(endedMillis) < rest) || (parts.ledger().isEmpty() && !watched)) {
             return;
         }
+        boolean mayPause = !urgent;
         urgent = false;
+        pausedMillis = 0;
         arrivals = parts.ledger().arrivals();
         rounds = roundsNow;
         retired = parts.ledger().devices().retired();
         long start = disk.clock().millis();
         try {
             var looked = Set.copyOf(suspects);
-            records.compareQuietly(looked);
+            records.compareQuietly(looked, mayPause ? () -> pause(giveWay) : () -> {});
             suspects.removeAll(looked);
         } finally {
-            tookMillis = since(start);
+            tookMillis = Math.max(0, since(start) - pausedMillis);
             endedMillis = disk.clock().millis();
             waitMillis = news || records.hasMadeProgress() ? rest : Math.min(2 * waitMillis, LONGEST_WAIT.toMillis());
+        }
+    }
+
+    private void pause(Runnable giveWay) {
+        long start = disk.clock().millis();
+        if (!urgent && since(idleMillis) < WHILE_BUSY.toMillis() && since(askedMillis) >= WATCHED_FOR.toMillis()) {
+            giveWay.run();
+            pausedMillis += since(start);
         }
     }
 

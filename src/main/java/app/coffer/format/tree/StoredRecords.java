@@ -151,8 +151,8 @@ public final class StoredRecords implements VaultRecords {
         watching.lookAt(opened);
     }
 
-    public void compareIfDue(boolean isDriveBusy) throws FsException {
-        Objects.requireNonNull(watch).compareIfDue(isDriveBusy);
+    public void compareIfDue(boolean isDriveBusy, Runnable giveWay) throws FsException {
+        Objects.requireNonNull(watch).compareIfDue(isDriveBusy, giveWay);
     }
 
     /** Whether there are records that only a walk can make: a vault's first, or those that a crash lost. */
@@ -177,8 +177,11 @@ public final class StoredRecords implements VaultRecords {
         return notices.containsKey(key);
     }
 
-    void compareQuietly(Set<EntryKey> opened) throws FsException {
-        compareUntil(Depth.CHANGED, opened, () -> closing || comparing.hasQueuedThreads());
+    void compareQuietly(Set<EntryKey> opened, Runnable betweenEntries) throws FsException {
+        compareUntil(Depth.CHANGED, opened, () -> {
+            betweenEntries.run();
+            return closing || comparing.hasQueuedThreads();
+        });
     }
 
     private void compareUntil(Depth depth, Set<EntryKey> opened, BooleanSupplier stop) throws FsException {
