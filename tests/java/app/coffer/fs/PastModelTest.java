@@ -197,7 +197,7 @@ class PastModelTest {
                 case 11 -> drive.removeAll(source);
                 case 12 -> drive.vault.link(target, "to " + random.nextInt());
                 case 13 -> {
-                    if (hasHardLinks) {
+                    if (hasHardLinks && !files.isEmpty()) {
                         // As git does in place of a rename.
                         drive.vault.hardLink(file, target);
                         drive.vault.remove(file);
@@ -218,7 +218,6 @@ class PastModelTest {
                             Errno.IS_A_LINK,
                             Errno.NOT_A_FOLDER,
                             Errno.NOT_EMPTY,
-                            Errno.NOT_PERMITTED,
                             Errno.INVALID);
             assertThat(drive.vault.describe()).isEqualTo(all);
         }

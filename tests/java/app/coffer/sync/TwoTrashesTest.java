@@ -51,7 +51,7 @@ class TwoTrashesTest implements Trash.RestoreListener {
                 var trash = trashOf(vault)) {
             assertThat(vault.names("/")).hasSize(2).allMatch(name -> name.startsWith(".coffer-trash"));
             assertThat(trash.isKeeping()).isTrue();
-            trash.restore(TreePath.ROOT, TreePath.ROOT, null, this);
+            trash.restoring().restore(TreePath.ROOT, TreePath.ROOT, null, this);
 
             var drive = new TrashTree(trash, InstantSource.system());
             assertThat(drive.list(drive.root()).items())

@@ -23,6 +23,7 @@ public final class WorkerMain {
         // The starter is still busy for a moment, and each of these would hold up its request.
         Thread.ofPlatform().daemon().name("load").start(WarmUp::loadProviders);
         JsonText.load();
+        // Before the password arrives. The worker reports a refusal.
         var _ = Hardening.apply();
         // Not System.in, whose buffer would keep a copy of the password.
         try (var starter =

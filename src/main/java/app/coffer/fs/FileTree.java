@@ -9,6 +9,7 @@ import app.coffer.os.Change;
 import app.coffer.os.Space;
 import app.coffer.os.Special;
 import app.coffer.os.Xattrs;
+import app.coffer.os.sync.ConflictNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,12 @@ public interface FileTree extends AutoCloseable {
     int FILE_MODE = 0644;
 
     int FOLDER_MODE = 0755;
+
+    /** Two machines that each made the trash folder leave a conflicted copy of it, which is trash all the same. */
+    static boolean isTrash(Name atRoot) {
+        var text = atRoot.text();
+        return text.startsWith(TRASH_FOLDER) && (text.equals(TRASH_FOLDER) || ConflictNames.couldBeShown(text));
+    }
 
     Node root();
 
@@ -93,6 +100,14 @@ public interface FileTree extends AutoCloseable {
      */
     default void keep(Node file, Node folder, Name name, Keeping how) throws FsException {
         throw new FsException(Errno.NOT_SUPPORTED);
+    }
+
+    /**
+     * A quicker {@link #rename} of a file with one name into the trash, under a name that nothing has had. Returns its
+     * attributes. If it is not that simple, it changes nothing and returns null.
+     */
+    default @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName) throws FsException {
+        return null;
     }
 
     /** Swaps two entries in one step, or fails with {@code INVALID}. */

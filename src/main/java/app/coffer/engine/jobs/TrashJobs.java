@@ -49,10 +49,11 @@ final class TrashJobs implements Trash.RestoreListener, Trash.RewindListener {
             switch (job) {
                 case Job.TrashList _ -> list();
                 case Job.TrashRestore restore ->
-                    tellRestored(trash.restore(restore.path(), restore.to(), restore.until(), this));
-                case Job.PutBack put -> tellRestored(trash.putBack(put.path(), put.id(), this));
-                case Job.TrashEmpty _ -> delete(() -> trash.empty(this::freed, this));
-                case Job.TrashPurge purge -> delete(() -> trash.purge(purge.path(), purge.ids(), this::freed, this));
+                    tellRestored(trash.restoring().restore(restore.path(), restore.to(), restore.until(), this));
+                case Job.PutBack put -> tellRestored(trash.restoring().putBack(put.path(), put.id(), this));
+                case Job.TrashEmpty _ -> delete(() -> trash.purging().empty(this::freed, this));
+                case Job.TrashPurge purge ->
+                    delete(() -> trash.purging().purge(purge.path(), purge.ids(), this::freed, this));
                 case Job.Versions versions -> versions(versions.path());
                 case Job.CatVersion cat -> cat(cat);
                 case Job.ShowVersion show ->
@@ -143,7 +144,7 @@ final class TrashJobs implements Trash.RestoreListener, Trash.RewindListener {
     }
 
     private void export(Job.ExportAsOf job) throws FsException, CofferException {
-        var past = trash.past(job.export().from(), job.time(), this::working);
+        var past = trash.goingBack().past(job.export().from(), job.time(), this::working);
         for (var flaw : past.flaws()) {
             unrecovered(flaw);
         }
@@ -154,7 +155,7 @@ final class TrashJobs implements Trash.RestoreListener, Trash.RewindListener {
     }
 
     private void goBack(Job.GoBack job) throws FsException, CofferException {
-        trash.goBack(job.path(), job.time(), job.preview(), this);
+        trash.goingBack().goBack(job.path(), job.time(), job.preview(), this);
         problems.failIfAny("left.restored");
     }
 

@@ -4,8 +4,10 @@ import app.coffer.format.DirectoryId;
 import app.coffer.format.ledger.Holding.Contents;
 import app.coffer.format.ledger.LedgerRecord.Past;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +52,8 @@ public record EntryChange(
         }
         boolean wasOwnEntry =
                 was instanceof Holding.Folder && history.matching(was).stream().anyMatch(history::isSeen);
-        var onceTrue = history.onceTrue();
+        var onceTrue = Collections.<LedgerRecord>newSetFromMap(new IdentityHashMap<>());
+        onceTrue.addAll(history.onceTrue());
         var replaced = history.records().stream()
                 .filter(one -> one.device() == device || onceTrue.contains(one) || (wasSurely(one) && !wasOwnEntry))
                 .toList();

@@ -5,13 +5,13 @@ import app.coffer.api.Kind;
 import app.coffer.api.Name;
 import app.coffer.api.TreePath;
 import app.coffer.format.DirectoryId;
-import app.coffer.format.Layout;
 import app.coffer.format.ledger.Deed;
 import app.coffer.format.ledger.EntryKey;
 import app.coffer.format.ledger.Holding;
 import app.coffer.format.ledger.Holding.Contents;
 import app.coffer.format.ledger.Ledger;
 import app.coffer.format.tree.Note.Held;
+import app.coffer.fs.FileTree;
 import app.coffer.os.Stat;
 import app.coffer.os.sync.ClientFiles;
 import app.coffer.os.sync.ConflictNames;
@@ -330,17 +330,16 @@ final class ChangeNotes {
                 && ClientFiles.isTemporary(place.entryFile().node());
     }
 
-    /** Conflicted copies of the trash count too. */
     static boolean isInTrash(FolderNode folder) {
         var top = folder.place();
         for (var above = top; above != null; above = above.parent().place()) {
             top = above;
         }
-        return top != null && top.name().text().startsWith(Layout.TRASH_FOLDER);
+        return top != null && FileTree.isTrash(top.name());
     }
 
     static boolean isInTrash(TreePath path) {
-        return !path.isRoot() && path.names().getFirst().text().startsWith(Layout.TRASH_FOLDER);
+        return !path.isRoot() && FileTree.isTrash(path.names().getFirst());
     }
 
     private long device() {

@@ -16,12 +16,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What each content folder holds, as far as the shape of the tree goes. It needs no name decrypted, and reads a stored
  * folder again only if its times have moved. One thread uses it at a time.
+ *
+ * <p>The trash's batches may hold more files than the rest of the vault, and as a rule no folder. So they are passed over
+ * until {@link #readBatches} is called.
  */
 final class ContentIndex {
     private static final Pattern CONTENT = Pattern.compile("(d/[A-Z2-7]{2})[^/]*(/[A-Z2-7]{30})[^/]*");
@@ -35,6 +39,8 @@ final class ContentIndex {
 
     private final Ciphertext disk;
     private final Folder data = new Folder(Layout.DATA_FOLDER, 0);
+    private final TrashBatches batches;
+    private Set<String> toPassOver = Set.of();
 
     /** A readable {@code dir.c9r}, and the content folder to which it leads. */
     record Link(EntryFile entryFile, DirectoryId id, String target) {}
@@ -69,6 +75,7 @@ final class ContentIndex {
         List<Link> links = List.of();
         boolean holdsEntries;
         boolean unreadable;
+        boolean passedOver;
         int copies;
 
         @Nullable
@@ -81,12 +88,28 @@ final class ContentIndex {
         Folder(String path, int depth) {
             this.path = path;
             this.depth = depth;
-            belongsAt = depth == CONTENT_DEPTH && CONTENT.matcher(path).matches() ? regularPath(path) : null;
+            var parts = depth == CONTENT_DEPTH ? CONTENT.matcher(path) : null;
+            belongsAt = parts != null && parts.matches() ? parts.group(1) + parts.group(2) : null;
+        }
+
+        boolean leadsOn() {
+            return below.values().stream().anyMatch(node -> !node.links.isEmpty());
+        }
+
+        /** It counts as holding something, so that it is an orphan, and is read, once its entry has gone. */
+        void passOver() {
+            passedOver = true;
+            holdsEntries = true;
+            unreadable = false;
+            below = Map.of();
+            copies = 0;
+            suspects = new Suspects();
         }
     }
 
     ContentIndex(Ciphertext disk) {
         this.disk = disk;
+        batches = new TrashBatches(disk);
     }
 
     /** Without the remarks of a conflicted copy. */
@@ -106,6 +129,18 @@ final class ContentIndex {
      * @param trustTimes false to read everything again
      */
     boolean update(boolean trustTimes) throws FsException {
+        toPassOver = batches.contentFolders();
+        return updateAll(trustTimes);
+    }
+
+    /** Reads those that have been passed over. Returns false if nothing can have changed. */
+    boolean readBatches() throws FsException {
+        boolean hasAny = !toPassOver.isEmpty();
+        toPassOver = Set.of();
+        return hasAny && updateAll(true);
+    }
+
+    private boolean updateAll(boolean trustTimes) throws FsException {
         var stat = disk.root().stat(Layout.DATA_FOLDER);
         if (stat == null) {
             throw ContentFolders.vaultIsGone();
@@ -118,26 +153,44 @@ final class ContentIndex {
     private boolean update(Folder folder, @Nullable Stat stat, boolean trustTimes) {
         var stamp = stat == null ? null : new Stamp(stat.identity().inode(), stat.modified(), stat.changed());
         boolean changed = !trustTimes || stamp == null || !stamp.equals(folder.stamp);
-        if (changed) {
+        if (changed && stamp != null && toPassOver.contains(folder.path) && !folder.leadsOn()) {
+            changed = !folder.passedOver;
             folder.stamp = null;
+            folder.passOver();
+        } else if (changed) {
+            folder.stamp = null;
+            folder.passedOver = false;
             boolean settled = stamp != null && isSettled(stamp.changed);
             if (read(folder) && settled) {
                 folder.stamp = stamp;
             }
         }
-        if (!folder.below.isEmpty()) {
-            try (var opened = disk.find(folder.path)) {
-                for (var child : folder.below.entrySet()) {
-                    changed |=
-                            update(child.getValue(), opened == null ? null : opened.stat(child.getKey()), trustTimes);
+        return folder.below.isEmpty() ? changed : updateBelow(folder, trustTimes) || changed;
+    }
+
+    /** It opens the folder only where a peek gives no answer. Its parent has just been seen to hold it as a folder. */
+    private boolean updateBelow(Folder folder, boolean trustTimes) {
+        boolean changed = false;
+        StoredFolder opened = null;
+        try {
+            for (var child : folder.below.entrySet()) {
+                var stat = disk.root().peek(folder.path, child.getKey());
+                if (stat == null) {
+                    opened = opened != null ? opened : disk.find(folder.path);
+                    stat = opened == null ? null : opened.stat(child.getKey());
                 }
-            } catch (FsException _) {
-                folder.unreadable = true;
-                folder.stamp = null;
-                return true;
+                changed |= update(child.getValue(), stat, trustTimes);
+            }
+            return changed;
+        } catch (FsException _) {
+            folder.unreadable = true;
+            folder.stamp = null;
+            return true;
+        } finally {
+            if (opened != null) {
+                opened.close();
             }
         }
-        return changed;
     }
 
     private boolean isSettled(Instant changed) {

@@ -294,6 +294,14 @@ public final class EncryptedTree implements FileTree {
     }
 
     @Override
+    public @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName) throws FsException {
+        var parent = toChange(folder, name);
+        var target = toChange(batch);
+        shared.requireMayLeave(parent, target);
+        return new Discards(disk, contents, nodes, attributes).discard(parent, name, target, keptName);
+    }
+
+    @Override
     public void exchange(Node folder, Name name, Node otherFolder, Name otherName) throws FsException {
         var one = toChange(folder, name);
         var other = toChange(otherFolder, otherName);

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * deleted folders on the way there. Without such a place, it shows in {@code Lost and found}.
  */
 final class GraphBuilder {
-    /** It takes a new ID each time that someone has renamed it. */
-    private static final int MOST_LOST_AND_FOUNDS = 32;
+    /** It takes a new ID each time that someone has renamed it, and so many in a row may have been deleted since. */
+    private static final int LONGEST_GAP_IN_IDS = 32;
 
     private final Ciphertext disk;
     private final Map<String, ContentIndex.Content> contents;
@@ -77,15 +77,18 @@ final class GraphBuilder {
         return List.copyOf(walk.loops);
     }
 
-    /** Whether an entry leads to a content folder that is not there. */
-    boolean lacksContents() {
-        return !contents.keySet().containsAll(walk.reached.keySet());
+    /** The content folders to which an entry leads, and that are not there. */
+    Set<String> missing() {
+        var missing = new HashSet<>(walk.reached.keySet());
+        missing.removeAll(contents.keySet());
+        return missing;
     }
 
-    FolderGraph build(SortedSet<String> orphans, Records records) throws FsException {
+    /** @param missesContents whether the records have to tell which of the {@link #missing} were deleted */
+    FolderGraph build(SortedSet<String> orphans, boolean missesContents, Records records) throws FsException {
         var shown = walk;
         var removed = new HashSet<String>();
-        if (!orphans.isEmpty() || lacksContents()) {
+        if (!orphans.isEmpty() || missesContents) {
             var history = records.history();
             findTops(orphans, history);
             while (!waiting.isEmpty()) {
@@ -126,8 +129,11 @@ final class GraphBuilder {
     private void findTops(SortedSet<String> orphans, RecordHistory history) {
         orphans.forEach(orphan -> linksIn(orphan).forEach(link -> ids.put(link.target(), link.id())));
         // An earlier "Lost and found" may have lost its ID. What it leads to must not get a second place in it.
-        for (int attempt = 0; attempt < MOST_LOST_AND_FOUNDS; attempt++) {
-            ids.put(contentOf(lostAndFoundId(attempt)), lostAndFoundId(attempt));
+        for (int attempt = 0, lastFound = 0; attempt < lastFound + LONGEST_GAP_IN_IDS; attempt++) {
+            var id = lostAndFoundId(attempt);
+            var folder = contentOf(id);
+            ids.put(folder, id);
+            lastFound = contents.containsKey(folder) ? attempt : lastFound;
         }
         var order = new LinkWalk(folder -> orphans.contains(folder) ? linksIn(folder) : List.of());
         // A ring is broken at the folder where the walk enters it, which should be one that has lain outside it.

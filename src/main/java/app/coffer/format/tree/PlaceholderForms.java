@@ -1,6 +1,6 @@
 package app.coffer.format.tree;
 
-import app.coffer.format.Layout;
+import app.coffer.os.sync.ClientFiles;
 import app.coffer.os.sync.Placeholder;
 import java.util.EnumSet;
 import java.util.Set;
@@ -17,7 +17,7 @@ final class PlaceholderForms {
     private volatile boolean surveyed;
 
     void note(String stored) {
-        var form = stored.endsWith(Layout.ENTRY_SUFFIX) ? null : Placeholder.formOf(stored);
+        var form = ClientFiles.isUsual(stored) ? null : Placeholder.formOf(stored);
         if (form != null && OF_FILES.contains(form)) {
             seen.add(form);
         }

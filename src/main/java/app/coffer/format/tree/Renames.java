@@ -29,8 +29,7 @@ record Renames(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes 
         while (true) {
             try (var _ = FolderLock.toChange(folder, newFolder, expected)) {
                 var found = source.find();
-                var existing =
-                        !replace && isNewToTrash(found, newFolder, newName) ? null : lookups.find(newFolder, newName);
+                var existing = lookups.find(newFolder, newName);
                 var replacedFolder = existing == null ? null : existing.folder();
                 if (Objects.equals(replacedFolder, expected)) {
                     renameLocked(found, existing, newFolder, newName, replace);
@@ -39,14 +38,6 @@ record Renames(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes 
                 expected = replacedFolder;
             }
         }
-    }
-
-    /** A name there holds its microsecond, so no placeholder or conflicted copy has it. The disk refuses one that is taken. */
-    private static boolean isNewToTrash(Lookups.Found source, FolderNode folder, Name name) {
-        return source.entryFile().inner() == null
-                && source.entryFile().node().endsWith(Layout.ENTRY_SUFFIX)
-                && ChangeNotes.isInTrash(folder)
-                && !folder.storedName(name).isShortened();
     }
 
     private void renameLocked(
@@ -170,13 +161,8 @@ record Renames(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes 
             if (replaced != null && inTheWay) {
                 return replaceOtherShape(replaced);
             }
-            if (replaced == null && to.inner() == null && canMoveWholeNode()) {
-                moveFileToFreeName();
-            } else if (canMoveWholeNode() && (to.inner() == null || target.stat(to.node()) == null)) {
-                if (to.inner() == null) {
-                    StoredEntries.prepare(target, to, name, disk);
-                }
-                origin.rename(from.node(), target, to.node());
+            if (canMoveWholeNode() && (to.inner() == null || target.stat(to.node()) == null)) {
+                moveWholeNode(replaced == null);
             } else {
                 if (replaced != null && !to.equals(replaced)) {
                     keepWhatIsHidden();
@@ -186,13 +172,16 @@ record Renames(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes 
             return to.equals(replaced) ? null : replaced;
         }
 
-        /** A file that a sync client has brought since the lookup is not overwritten. */
-        private void moveFileToFreeName() throws FsException {
-            if (!origin.renameIfFree(from.node(), target, to.node())) {
+        /** A file that a sync client has brought to a free name since the lookup is not overwritten. */
+        private void moveWholeNode(boolean isFree) throws FsException {
+            boolean isFile = to.inner() == null;
+            if (isFile) {
                 StoredEntries.prepare(target, to, name, disk);
-                if (!origin.renameIfFree(from.node(), target, to.node())) {
-                    throw new FsException(Errno.EXISTS);
-                }
+            }
+            if (!isFile || !isFree) {
+                origin.rename(from.node(), target, to.node());
+            } else if (!origin.renameIfFree(from.node(), target, to.node())) {
+                throw new FsException(Errno.EXISTS);
             }
         }
 

@@ -50,6 +50,7 @@ final class Survey {
     // Guarded by this object's monitor.
     private final ContentIndex index;
     private Set<String> orphans = Set.of();
+    private Set<String> missing = Set.of();
     private List<ContentIndex.Link> loops = List.of();
     private Duration lastTook = Duration.ZERO;
 
@@ -60,7 +61,21 @@ final class Survey {
     private Duration timesTrustedFor = Duration.ZERO;
 
     /** @param cost what a look takes when little has changed */
-    private record Look(FolderGraph graph, Instant ended, Duration cost, long outdatings) {}
+    private record Look(FolderGraph graph, Instant ended, Duration cost, long outdatings, Rests rests) {
+        Look(FolderGraph graph, Instant ended, Duration cost, long outdatings) {
+            this(graph, ended, cost, outdatings, Rests.after(cost));
+        }
+    }
+
+    /** @param renewal the next look is started early, so that a long series of deletions need not wait for it */
+    private record Rests(Duration reading, Duration deleting, Duration renewal) {
+        static Rests after(Duration cost) {
+            var earned = cost.multipliedBy(REST_FACTOR);
+            var deleting = Collections.min(List.of(earned, longer(LONGEST_DELETING_REST, cost.multipliedBy(2))));
+            var renewal = cost.compareTo(WORTH_A_THREAD) > 0 ? deleting.minus(cost.multipliedBy(3)) : deleting;
+            return new Rests(longer(READING_REST, earned), deleting, renewal);
+        }
+    }
 
     private record Run(CompletableFuture<Boolean> done, Instant started) {}
 
@@ -80,7 +95,7 @@ final class Survey {
     /** For listing and looking up, which a slow disk must not hold up. Call it with no lock held. */
     void refreshForReading() {
         var look = last;
-        if (!isYounger(look, longer(READING_REST, look.cost.multipliedBy(REST_FACTOR)))) {
+        if (!isYounger(look, look.rests.reading)) {
             var run = start();
             while (look.cost.compareTo(QUICK) < 0 && !run.done.isDone() && isWithin(run.started, READERS_PATIENCE)) {
                 run.done
@@ -116,13 +131,11 @@ final class Survey {
     /** For changes that would do harm if the graph were wrong. It waits however long it takes. Hold no lock. */
     FolderGraph fresh() throws FsException {
         var look = last;
-        var longest = longer(LONGEST_DELETING_REST, look.cost.multipliedBy(2));
-        var rest = Collections.min(List.of(look.cost.multipliedBy(REST_FACTOR), longest));
-        if (isYounger(look, rest)) {
-            // The next look is started early, so that a long series of deletions need not wait for it.
-            if (look.cost.compareTo(WORTH_A_THREAD) > 0 && !isYounger(look, rest.minus(look.cost.multipliedBy(3)))) {
-                startInBackground();
-            }
+        if (isYounger(look, look.rests.renewal)) {
+            return look.graph;
+        }
+        if (isYounger(look, look.rests.deleting)) {
+            startInBackground();
             return look.graph;
         }
         synchronized (this) {
@@ -170,7 +183,9 @@ final class Survey {
         // It stays set if this look fails halfway.
         boolean mustBuild = dependsOnRecords;
         dependsOnRecords = true;
-        if (index.update(trustTimes) || mustBuild) {
+        boolean changed = index.update(trustTimes);
+        changed |= !mayTrustTimes && index.readBatches();
+        if (changed || mustBuild) {
             graph = build();
         } else {
             dependsOnRecords = false;
@@ -190,21 +205,30 @@ final class Survey {
         return graph;
     }
 
-    /** A folder that is made or moved during a look can seem orphaned, so only what two looks agree on counts. */
+    /** A folder that is made, moved or removed during a look can seem odd, so only what two looks agree on counts. */
     private FolderGraph build() throws FsException {
         var builder = new GraphBuilder(disk, index.contents());
         var found = builder.orphans();
-        if (!orphans.containsAll(found) || !loops.containsAll(builder.loops())) {
+        var lacking = builder.missing();
+        if (!orphans.containsAll(found) || !missing.containsAll(lacking) || !loops.containsAll(builder.loops())) {
             synchronized (folderMoves) {
                 index.update(true);
             }
             builder = new GraphBuilder(disk, index.contents());
             found.retainAll(builder.orphans());
         }
+        // A folder in one of the trash's batches seems orphaned too.
+        if (!found.isEmpty() && index.readBatches()) {
+            builder = new GraphBuilder(disk, index.contents());
+            found.retainAll(builder.orphans());
+        }
+        var lackingNow = builder.missing();
+        lacking.retainAll(lackingNow);
         orphans = found;
+        missing = lacking;
         loops = builder.loops();
-        var graph = builder.build(found, records);
-        dependsOnRecords = !found.isEmpty() || builder.lacksContents();
+        var graph = builder.build(found, !lacking.isEmpty(), records);
+        dependsOnRecords = !found.isEmpty() || !lackingNow.isEmpty();
         return graph;
     }
 }

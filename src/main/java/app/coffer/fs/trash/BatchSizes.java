@@ -17,8 +17,15 @@ final class BatchSizes {
     private final Map<Name, Count> counts = new HashMap<>();
     private volatile long total;
 
-    /** One that is not {@code exact} is the batch's own sum, from before anything was taken out of it. */
-    record Count(long bytes, boolean exact) {}
+    record Count(long bytes, Basis basis) {}
+
+    enum Basis {
+        /** The batch's own sum, from before anything was taken out of it. */
+        SUM,
+        /** Likewise, and by the times of its folder nothing has been. Nothing is deleted on the strength of that. */
+        UNTOUCHED_SUM,
+        FILES
+    }
 
     long total() {
         return Math.max(0, total);
@@ -41,7 +48,7 @@ final class BatchSizes {
 
     /** A batch that has not been counted stays so. */
     synchronized void add(Batch batch, long bytes) {
-        if (counts.computeIfPresent(batch.name(), (_, count) -> new Count(count.bytes + bytes, count.exact)) != null) {
+        if (counts.computeIfPresent(batch.name(), (_, count) -> new Count(count.bytes + bytes, count.basis)) != null) {
             total += bytes;
         }
     }

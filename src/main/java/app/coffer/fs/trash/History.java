@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the batches of all machines as one series of changes. It holds only those in memory that overlap in time. */
 record History(FileTree tree, TrashFolder folder) {
@@ -210,17 +211,24 @@ record History(FileTree tree, TrashFolder folder) {
         return HexFormat.of().formatHex(Sha256.of(place.getBytes(UTF_8)), 0, HASH_BYTES);
     }
 
-    /** What a complete batch says that it took. Negative if it does not say. */
-    long sumOf(Batch batch) {
+    /** What a complete batch says that it took. Null if it does not say. */
+    BatchSizes.@Nullable Count sumOf(Batch batch) {
         try {
-            var file = tree.lookup(tree.lookup(batch.trash(), batch.name()).node(), Name.of(LogCodec.FILE));
+            var holder = tree.lookup(batch.trash(), batch.name());
+            var file = tree.lookup(holder.node(), Name.of(LogCodec.FILE));
+            var sealed = file.attributes().modified();
+            // A log that a sync has brought was changed after the time that it was given.
+            boolean isUntouched = holder.attributes().changed().isBefore(sealed)
+                    && file.attributes().changed().equals(sealed);
             try (var log = tree.open(file.node(), Access.READ, false)) {
                 var tail = ByteBuffer.allocate(LogCodec.SUM_BYTES);
                 log.read(Math.max(0, file.attributes().size() - LogCodec.SUM_BYTES), tail);
-                return LogCodec.sumIn(tail.flip());
+                long sum = LogCodec.sumIn(tail.flip());
+                var basis = isUntouched ? BatchSizes.Basis.UNTOUCHED_SUM : BatchSizes.Basis.SUM;
+                return sum < 0 ? null : new BatchSizes.Count(sum, basis);
             }
         } catch (FsException _) {
-            return -1;
+            return null;
         }
     }
 }

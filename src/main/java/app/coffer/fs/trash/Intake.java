@@ -116,6 +116,13 @@ final class Intake {
         }
     }
 
+    /** Null if no batch is being filled. */
+    @Nullable
+    Node openFolder() {
+        var current = open;
+        return current == null ? null : current.folder;
+    }
+
     /** If another machine has deleted the open batch, the next step starts another. Returns whether that was so. */
     boolean hasLostBatch() {
         var current = open;
@@ -144,7 +151,7 @@ final class Intake {
                     tree.createFolder(batch.trash(), batch.name(), FileTree.FOLDER_MODE)
                             .node());
             open = current;
-            batchSizes.set(batch, new BatchSizes.Count(BatchSizes.FOLDER_BYTES, true));
+            batchSizes.set(batch, new BatchSizes.Count(BatchSizes.FOLDER_BYTES, BatchSizes.Basis.FILES));
         }
         return current;
     }

@@ -32,6 +32,21 @@ final class Keeper {
         return new Ticket(LogEntry.ofFile(why, time, path, before), new Slot(folder, name));
     }
 
+    /** Deletes the usual file in a series of changes. Returns false, with nothing changed, for any other. */
+    boolean discard(Node folder, TreePath path) throws FsException {
+        var batch = intake.openFolder();
+        if (batch == null) {
+            return false;
+        }
+        var time = intake.stamp();
+        var slot = new Slot(batch, new KeptName(time, false, path).name());
+        var was = tree.discard(folder, path.name(), batch, slot.name());
+        if (was != null) {
+            intake.kept(LogEntry.ofFile(LogEntry.Operation.REMOVED, time, path, was), slot);
+        }
+        return was != null;
+    }
+
     /** Returns false if it cannot be kept in this way, or has nothing that could be read. */
     boolean put(Node file, Ticket ticket, Keeping how) throws FsException {
         long size = ticket.entry.size();

@@ -84,10 +84,13 @@ final class NameChanges {
     }
 
     private void keepOrRemove(Node folder, Name name, boolean always) throws FsException {
-        var entry = tree.lookup(folder, name);
-        var was = entry.attributes();
         var path = pathOf(folder, name);
         beforeDeletionIn(folder);
+        if (path != null && !EditorNames.isScratch(path, 0) && keeper.discard(folder, path)) {
+            return;
+        }
+        var entry = tree.lookup(folder, name);
+        var was = entry.attributes();
         if (path == null || !holdsData(entry) || (!always && EditorNames.isScratch(path, was.size()))) {
             tree.remove(folder, name);
             return;

@@ -76,7 +76,7 @@ final class Present {
                 var listing = kind == Kind.FOLDER ? tree.list(node()) : new Listing(List.of(), List.of());
                 gaps = listing.gaps();
                 for (var item : listing.items()) {
-                    if (parent != null || !TrashFolder.isCalled(item.name())) {
+                    if (parent != null || !FileTree.isTrash(item.name())) {
                         children.put(item.name(), new Present(tree, item.kind(), this, item.name()));
                     }
                 }

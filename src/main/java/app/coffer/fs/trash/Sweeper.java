@@ -56,35 +56,39 @@ final class Sweeper {
         return heldBytes;
     }
 
-    /**
-     * Counts the batches that are new to it, and returns all.
-     *
-     * @param recountSince also counts those from this time on again, which may have arrived only in part, and those that
-     *     are known only by their own sum. Null for neither
-     */
-    synchronized List<Batch> survey(@Nullable Instant recountSince) throws FsException {
+    /** Finds out what the batches take that are new to it, and returns all. */
+    synchronized List<Batch> survey() throws FsException {
         var gone = batchSizes.batches();
         var batches = folder.batches();
         for (var batch : batches) {
             gone.remove(batch.name());
-            var known = batchSizes.countOf(batch);
-            if (intake.isFilling(batch) || stopped) {
-                continue;
-            }
-            if (recountSince != null
-                    && (known == null || !known.exact() || batch.end().isAfter(recountSince))) {
-                count(batch);
-            } else if (known == null) {
-                long sum = batch.form() == Batch.Form.LOGGED ? history.sumOf(batch) : -1;
-                if (sum < 0) {
+            if (batchSizes.countOf(batch) == null && !intake.isFilling(batch) && !stopped) {
+                var sum = batch.form() == Batch.Form.LOGGED ? history.sumOf(batch) : null;
+                if (sum == null) {
                     count(batch);
                 } else {
-                    batchSizes.set(batch, new BatchSizes.Count(sum, false));
+                    batchSizes.set(batch, sum);
                 }
             }
         }
         gone.forEach(batchSizes::forget);
         return batches;
+    }
+
+    /** @param since what was counted is counted again from this time on, as it may have arrived only in part */
+    private void recount(List<Batch> batches, Instant since, boolean exactly) {
+        for (var batch : batches) {
+            var known = batchSizes.countOf(batch);
+            boolean isDue = known == null
+                    || switch (known.basis()) {
+                        case SUM -> true;
+                        case UNTOUCHED_SUM -> exactly;
+                        case FILES -> batch.end().isAfter(since);
+                    };
+            if (isDue && !intake.isFilling(batch) && !stopped) {
+                count(batch);
+            }
+        }
     }
 
     private void count(Batch batch) {
@@ -100,7 +104,7 @@ final class Sweeper {
                 },
                 // What cannot be read is for a check to report.
                 _ -> {});
-        batchSizes.set(batch, new BatchSizes.Count(bytes.get(), true));
+        batchSizes.set(batch, new BatchSizes.Count(bytes.get(), BatchSizes.Basis.FILES));
         if (!linked.isEmpty() && batch.form() != Batch.Form.MIRRORED) {
             history.leftoversAmong(linked, batch).forEach(slot -> deleteIfPossible(batch, slot));
         }
@@ -114,12 +118,13 @@ final class Sweeper {
 
     /** Looks at how things stand, and deletes nothing that is kept. Returns the batches, and those of floods. */
     synchronized Standing assess(TrashSettings limits, Instant now, boolean exactly) throws FsException {
-        var batches = survey(null);
+        var batches = survey();
         boolean isOver = batchSizes.total() > limits.bytes();
         if (exactly || isOver) {
-            boolean recounts = isOver || Duration.between(recounted, now).abs().compareTo(RECOUNT_PAUSE) >= 0;
+            boolean recounts = (exactly && isOver)
+                    || Duration.between(recounted, now).abs().compareTo(RECOUNT_PAUSE) >= 0;
             recounted = recounts ? now : recounted;
-            batches = survey(recounts ? now.minus(DAY) : Instant.MAX);
+            recount(batches, recounts ? now.minus(DAY) : Instant.MAX, exactly);
         }
         losses.read();
         var floods = floodsIn(batches, limits.bytes());
@@ -164,13 +169,23 @@ final class Sweeper {
      * @param thins whether it is time to thin the versions even if there is room
      */
     synchronized void enforce(TrashSettings limits, Instant now, boolean thins) throws FsException {
-        for (var batch : survey(null)) {
+        for (var batch : survey()) {
             expire(batch, limits.age(), now);
         }
-        if (thins || batchSizes.total() - heldBytes > limits.bytes()) {
+        if (thins || hasExcess(limits, now)) {
             thin(now);
         }
-        var standing = assess(limits, now, false);
+        if (hasExcess(limits, now)) {
+            dropExcess(assess(limits, now, true), limits, now);
+        }
+    }
+
+    private boolean hasExcess(TrashSettings limits, Instant now) throws FsException {
+        assess(limits, now, false);
+        return batchSizes.total() - heldBytes > limits.bytes();
+    }
+
+    private void dropExcess(Standing standing, TrashSettings limits, Instant now) throws FsException {
         var mayGo = standing.batches.stream()
                 .filter(batch -> !standing.floods.contains(batch) || !isHeld(batch, now))
                 .toList();
@@ -218,7 +233,7 @@ final class Sweeper {
      * @param spared the times of the files that stay all the same
      */
     synchronized void makeRoom(long needed, long wanted, Set<Instant> spared, Instant now) throws FsException {
-        var batches = survey(null);
+        var batches = survey();
         long available = tree.space().available();
         if (available + batchSizes.total() >= needed) {
             // By the count, since some disks show what was freed only later, which must not cost the whole trash.

@@ -4,27 +4,21 @@ import app.coffer.api.CofferException;
 import app.coffer.api.Errno;
 import app.coffer.api.Event;
 import app.coffer.api.FsException;
-import app.coffer.api.Kind;
 import app.coffer.api.Name;
 import app.coffer.api.Notice;
 import app.coffer.api.TrashSettings;
 import app.coffer.api.TreePath;
-import app.coffer.api.Work;
 import app.coffer.fs.Access;
 import app.coffer.fs.FileTree;
 import app.coffer.fs.Node;
-import app.coffer.fs.PathResolver;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * to the {@link Keeper}, and their lines to the {@link Intake}.
  *
  * <p><b>Out.</b> {@link History} reads the log. Forwards, it gives each file's versions ({@link Lineages}, {@link
- * Catalogue}, {@link Restorer}). Backwards, it gives an earlier tree ({@link Past}, {@link Rewind}).
+ * Catalogue}, {@link Restoring}). Backwards, it gives an earlier tree ({@link Past}, {@link GoingBack}).
  *
  * <p><b>Locks.</b> The {@link Sweeper}'s monitor is held by whoever takes files out. After it come the intake's order,
  * one of the stripes of {@link NameChanges}, the intake's monitor, and the tree's own locks.
@@ -120,7 +114,7 @@ public final class Trash implements AutoCloseable {
     }
 
     public static boolean holds(TreePath path) {
-        return !path.isRoot() && TrashFolder.isCalled(path.names().getFirst());
+        return !path.isRoot() && FileTree.isTrash(path.names().getFirst());
     }
 
     /** As the vault has them. */
@@ -199,175 +193,23 @@ public final class Trash implements AutoCloseable {
         return TreePath.ROOT.resolve(shown.show(version));
     }
 
-    /**
-     * Brings back the newest version of a file, or a folder's contents. Returns the path that it has now, which is
-     * beside {@code to} if that is taken.
-     *
-     * @param path the one that it had or, if nothing had that, the one that renames have given it
-     * @param until leaves out what was deleted later; null leaves out nothing
-     */
-    public TreePath restore(TreePath path, TreePath to, @Nullable Instant until, RestoreListener listener)
-            throws FsException, CofferException {
-        if (holds(to) || (to.isRoot() && !path.isRoot())) {
-            throw Errno.INVALID.because("why.notRestorable");
-        }
-        return withdrawing(withdrawals -> {
-            // A list prints milliseconds.
-            var items = catalogue(listener).items().stream()
-                    .filter(item -> until == null
-                            || !item.deletedAt().truncatedTo(ChronoUnit.MILLIS).isAfter(until))
-                    .toList();
-            boolean hadIt = items.stream().anyMatch(item -> item.path().startsWith(path));
-            return new Restorer(this, withdrawals, hadIt ? Item::path : Item::current, listener)
-                    .restore(items, path, to);
-        });
+    public Restoring restoring() {
+        return new Restoring(this, tree);
     }
 
-    /**
-     * Puts a version back under its file's present path, and keeps what is there as a version. With a null {@code id},
-     * it restores what was deleted at or under that path. Returns the path that it has used.
-     */
-    public TreePath putBack(TreePath path, @Nullable String id, RestoreListener listener)
-            throws FsException, CofferException {
-        return withdrawing(withdrawals -> {
-            var catalogue = catalogue(listener);
-            var restorer = new Restorer(this, withdrawals, Item::current, listener);
-            if (id == null) {
-                return restorer.restore(catalogue.items(), path, path);
-            }
-            var version = catalogue.version(path, id);
-            var present = catalogue.missingPart(path) == null ? new PathResolver(tree).entry(path) : null;
-            if (present == null || present.node().kind() == Kind.FOLDER) {
-                return restorer.restoreFile(catalogue.items(), version, path);
-            }
-            var parent = new PathResolver(tree).parentOf(path);
-            var space = tree.space();
-            // A copy leaves the version in the list.
-            if (version.source().batch() != null && space.available() / 2 > version.size()) {
-                withdrawals.copy(version.fileIn(tree), null, parent, path.name());
-            } else {
-                withdrawals.take(version, parent, path.name(), true);
-            }
-            listener.restored(path, version.size());
-            return path;
-        });
+    public Purging purging() {
+        return new Purging(this, tree, folder, sweeper, losses, clock);
     }
 
-    /**
-     * Deletes these versions of a file for good or, with none, all that is kept at or under a path.
-     *
-     * @param freed hears of each file's size, and says whether to go on
-     */
-    public void purge(TreePath path, List<String> ids, LongPredicate freed, FailureListener failures)
-            throws FsException, CofferException {
-        withdrawing(withdrawals -> {
-            var catalogue = catalogue((_, _) -> {});
-            var items = new ArrayList<>(ids.isEmpty() ? catalogue.under(path) : List.of());
-            for (var id : ids) {
-                items.add(catalogue.version(path, id));
-            }
-            return purge(items, withdrawals, freed, failures);
-        });
+    public GoingBack goingBack() {
+        return new GoingBack(this, folder, intake, losses, clock);
     }
 
-    private static boolean purge(
-            List<Item> items, Withdrawals withdrawals, LongPredicate freed, FailureListener failures)
-            throws CofferException {
-        var deepestFirst =
-                Comparator.comparingInt((Item item) -> -item.path().names().size());
-        for (var item : items.stream().sorted(deepestFirst).toList()) {
-            try {
-                withdrawals.purge(item);
-                if (item.kind() != Kind.FOLDER && !freed.test(item.size())) {
-                    return false;
-                }
-            } catch (FsException e) {
-                failures.failed(item.path(), e);
-            }
-        }
-        return true;
-    }
-
-    /** Deletes everything for good, with the log. It stops early if {@code freed} says false. */
-    public void empty(LongPredicate freed, FailureListener failures) throws FsException, CofferException {
-        withdrawing(withdrawals -> {
-            requireKnownVersion();
-            var binned = new Bins(tree, folder).items(new Lineages(), _ -> {});
-            var goesOn = new AtomicBoolean(purge(binned, withdrawals, freed, failures));
-            var batches = folder.batches();
-            for (var batch : batches) {
-                var failure = !goesOn.get()
-                        ? null
-                        : sweeper.discard(batch, size -> {
-                            goesOn.set(freed.test(size));
-                            return goesOn.get();
-                        });
-                if (failure != null) {
-                    failures.failed(TreePath.parse(TrashFolder.NAME).resolve(batch.name()), failure);
-                }
-            }
-            if (isKeeping() && !batches.isEmpty()) {
-                noteGap();
-            }
-            losses.silence();
-            return sweeper.assess(limits(), clock.instant(), false);
-        });
-    }
-
-    /** A file or folder as it was. {@code heartbeat} is run often, and cancels the work by throwing. */
-    public Past past(TreePath path, Instant time, Work.Step heartbeat) throws FsException, CofferException {
-        requireKnownVersion();
-        if (holds(path)) {
-            throw Errno.NOT_FOUND.because("why.notThen");
-        }
-        var now = clock.instant();
-        var past = new Past(this, path, time, now, heartbeat);
-        var batches = folder.batches();
-        var age = limits().age();
-        if (Duration.between(time, now).compareTo(age) > 0) {
-            past.flaws()
-                    .addFirst(new Event.Unrecovered(path.toString(), Event.Unrecovered.Why.TOO_EARLY, now.minus(age)));
-        } else if (!isKeeping()) {
-            past.flaws().addFirst(new Event.Unrecovered(path.toString(), Event.Unrecovered.Why.OFF, null));
-        }
-        losses.read();
-        // Logs go last, so unless the oldest batch is later, they name each file that has gone.
-        if (losses.until().isAfter(time)
-                && (batches.isEmpty() || batches.getFirst().time().isAfter(losses.until()))) {
-            past.flaws()
-                    .addFirst(new Event.Unrecovered(path.toString(), Event.Unrecovered.Why.TOO_EARLY, losses.until()));
-        }
-        return past;
-    }
-
-    /** Makes a file or folder what it was, or only tells what that would do. */
-    public void goBack(TreePath path, Instant time, boolean preview, RewindListener listener)
-            throws FsException, CofferException {
-        if (preview) {
-            rewind(path, time, null, listener);
-            return;
-        }
-        withdrawing(withdrawals -> {
-            rewind(path, time, withdrawals, listener);
-            return true;
-        });
-    }
-
-    private void rewind(TreePath path, Instant time, @Nullable Withdrawals withdrawals, RewindListener listener)
-            throws FsException, CofferException {
-        var past = past(path, time, listener::working);
-        for (var flaw : past.flaws()) {
-            listener.unrecovered(flaw);
-        }
-        listener.starting(intake.stamp());
-        new Rewind(this, past, withdrawals, listener).run();
-    }
-
-    private interface Withdrawing<T> {
+    interface Withdrawing<T> {
         T run(Withdrawals withdrawals) throws FsException, CofferException;
     }
 
-    private <T> T withdrawing(Withdrawing<T> work) throws FsException, CofferException {
+    <T> T withdrawing(Withdrawing<T> work) throws FsException, CofferException {
         tree.checkAccess(tree.root(), Access.WRITE);
         synchronized (sweeper) {
             try (var withdrawals = new Withdrawals(this, intake, sweeper, batchSizes)) {
@@ -376,7 +218,7 @@ public final class Trash implements AutoCloseable {
         }
     }
 
-    private void requireKnownVersion() throws FsException {
+    void requireKnownVersion() throws FsException {
         try {
             settings();
         } catch (FsException e) {
@@ -449,7 +291,7 @@ public final class Trash implements AutoCloseable {
     }
 
     /** So that going back past this moment says that it may miss something. */
-    private void noteGap() throws FsException {
+    void noteGap() throws FsException {
         nameChanges.note(LogEntry.Operation.GAP, TreePath.ROOT, "");
     }
 

@@ -13,7 +13,6 @@ import app.coffer.fs.FileTree;
 import app.coffer.fs.Listing;
 import app.coffer.fs.Node;
 import app.coffer.os.Change;
-import app.coffer.os.sync.ConflictNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,11 +38,6 @@ final class TrashFolder {
 
     TrashFolder(FileTree tree) {
         this.tree = tree;
-    }
-
-    /** Two machines that each made the folder leave a conflicted copy of it, which is trash all the same. */
-    static boolean isCalled(Name name) {
-        return name.text().startsWith(NAME) && (name.text().equals(NAME) || ConflictNames.couldBeShown(name.text()));
     }
 
     @Nullable
@@ -87,7 +81,7 @@ final class TrashFolder {
     List<Node> all() throws FsException {
         var folders = new ArrayList<Node>();
         for (var top : tree.list(tree.root()).items()) {
-            var trash = isCalled(top.name()) ? folderIn(tree.root(), top.name()) : null;
+            var trash = FileTree.isTrash(top.name()) ? folderIn(tree.root(), top.name()) : null;
             if (trash != null) {
                 folders.add(trash);
             }

@@ -55,7 +55,7 @@ public final class TrashTree extends ForwardingTree {
     }
 
     private boolean isTrash(Node folder, Name name) {
-        return folder.equals(root) && TrashFolder.isCalled(name);
+        return folder.equals(root) && FileTree.isTrash(name);
     }
 
     private Name existing(Node folder, Name name) throws FsException {
@@ -158,7 +158,7 @@ public final class TrashTree extends ForwardingTree {
         return folder.equals(root)
                 ? new Listing(
                         all.items().stream()
-                                .filter(item -> !TrashFolder.isCalled(item.name()))
+                                .filter(item -> !FileTree.isTrash(item.name()))
                                 .toList(),
                         all.gaps(),
                         all.foreign(),

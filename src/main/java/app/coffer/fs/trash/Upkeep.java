@@ -56,7 +56,7 @@ final class Upkeep {
         var now = clock.instant();
         // Thinning reads all logs. It waits for there to be something from yesterday, or a long unlock.
         boolean thins = thinnedMillis == 0
-                ? sweeper.survey(null).stream()
+                ? sweeper.survey().stream()
                         .anyMatch(batch -> batch.time().plus(Thinning.RECENT).isBefore(now))
                 : Math.abs(now.toEpochMilli() - thinnedMillis) >= THIN_MILLIS;
         if (thins || thinnedMillis == 0) {

@@ -65,7 +65,7 @@ public final class ClientFiles {
 
     /** What a client or a system keeps in a folder or at the top of a disk, and no person has saved there. */
     public static boolean isHousekeeping(String name) {
-        return isLitter(name) || HOUSEKEEPING.matcher(name).matches();
+        return !isUsual(name) && (isLitter(name) || HOUSEKEEPING.matcher(name).matches());
     }
 
     /** Holds nobody's data, so it goes with its folder. What Coffer left in a crash counts too. */
@@ -93,8 +93,20 @@ public final class ClientFiles {
     }
 
     /** Nearly every name in a vault, told quickly. */
-    private static boolean isUsual(String name) {
-        return (name.endsWith(".c9r") || name.endsWith(".c9s")) && name.charAt(0) != '.' && name.charAt(0) != '~';
+    public static boolean isUsual(String name) {
+        return (name.endsWith(".c9r") || name.endsWith(".c9s"))
+                ? name.charAt(0) != '.' && name.charAt(0) != '~'
+                : isStepToContents(name);
+    }
+
+    /** One of the two in {@code d/AB/CDEF...}. */
+    private static boolean isStepToContents(String name) {
+        boolean is = name.length() == 2 || name.length() == 30;
+        for (int i = 0; is && i < name.length(); i++) {
+            char c = name.charAt(i);
+            is = (c >= 'A' && c <= 'Z') || (c >= '2' && c <= '7');
+        }
+        return is;
     }
 
     /** The file that a placeholder stands for, or the name itself if it is none. */
