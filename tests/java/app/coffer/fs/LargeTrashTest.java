@@ -22,7 +22,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** An unlock does not go through the trash's files, and is right about them all the same. */
+/** The drive waits for no walk through the trash's files, and is right about them all the same. */
 class LargeTrashTest {
     private static final int FILES = 20;
 

@@ -1,5 +1,6 @@
 package app.coffer.sync;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static app.coffer.testing.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,14 +166,30 @@ class WatchedVaultTest {
         assertThat(notices(desktop)).containsExactly("ROLLED_BACK /Budget");
     }
 
-    @Test
-    void aComparisonThatHasBegunGivesWayToTheDriveForHalfAMinute() throws Exception {
+    private void makeAComparisonDueOnTheDesktop() throws Exception {
         for (int number = 0; number < 10; number++) {
             laptop.write("File " + number, "x");
         }
         pass(Duration.ofSeconds(3));
         client.deliverAll();
         now = now.plusSeconds(3);
+    }
+
+    @Test
+    void aComparisonWaitsForOnlyOneRoundOfRecords() throws Exception {
+        makeAComparisonDueOnTheDesktop();
+
+        desktop.records().compareIfDue(false, () -> {
+            assertDoesNotThrow(() -> desktop.mkdir("Made " + desktop.names("").size()));
+            desktop.writeRecords();
+        });
+
+        assertThat(desktop.names("")).filteredOn(name -> name.startsWith("Made")).hasSize(1);
+    }
+
+    @Test
+    void aComparisonThatHasBegunGivesWayToTheDriveForHalfAMinute() throws Exception {
+        makeAComparisonDueOnTheDesktop();
         var began = now;
 
         desktop.records().compareIfDue(false, () -> now = now.plusSeconds(10));

@@ -104,6 +104,15 @@ class EarlyListingsTest {
     }
 
     @Test
+    void nothingIsReadForAProgramThatHasStopped() throws Exception {
+        nanos += Duration.ofSeconds(1).toNanos();
+
+        readAhead();
+
+        assertThat(take("3")).isNull();
+    }
+
+    @Test
     void aDeletionOutdatesWhatNoWatchCovers() throws Exception {
         readAhead();
 

@@ -64,7 +64,7 @@ final class Descent {
         steps = follows && now - stepNanos < LONGEST_PAUSE.toNanos() ? Math.min(steps + 1, STEPS_TO_START) : 0;
         stepNanos = now;
         lastOpened = folder;
-        lastTaken = listing;
+        lastTaken = listing != null && listing.size() <= MOST_ROWS ? listing : null;
         if (listing != null) {
             rows -= listing.size();
         } else if (!ready.isEmpty()) {
@@ -102,7 +102,10 @@ final class Descent {
     }
 
     private boolean hasWork(int mostRows) {
-        return steps >= STEPS_TO_START && rows < mostRows && !expected.isEmpty();
+        return steps >= STEPS_TO_START
+                && rows < mostRows
+                && !expected.isEmpty()
+                && nanos.getAsLong() - stepNanos < LONGEST_PAUSE.toNanos();
     }
 
     private void readAhead() {

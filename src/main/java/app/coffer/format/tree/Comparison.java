@@ -47,6 +47,7 @@ final class Comparison {
     private final ArrayDeque<Visit> waiting = new ArrayDeque<>();
     private long unchangedBefore;
     private boolean sawAll = true;
+    private boolean wasOvertaken;
 
     private record Visit(FolderNode folder, TreePath path) {}
 
@@ -87,9 +88,15 @@ final class Comparison {
             differences.finish(reader);
         }
         // A folder that was moved meanwhile may have been passed by.
-        sawAll &= notes.folderMoves() == folderMoves;
+        wasOvertaken |= notes.folderMoves() != folderMoves;
+        sawAll &= !wasOvertaken;
         sightings.keep(sawAll ? unchangedBefore : ledger.unchangedBefore());
         return sawAll;
+    }
+
+    /** Whether the drive's own changes have kept it from some entries, which the next one will reach. */
+    boolean wasOvertaken() {
+        return wasOvertaken;
     }
 
     private void enter(FolderNode folder, TreePath path) {
@@ -268,7 +275,7 @@ final class Comparison {
                 throws FsException, CofferException {
             if (isChanging(history.key())) {
                 // It may only seem to be, in a folder that took long to go through.
-                sawAll &= recorder == null || !recorder.hasForgotten(roundsAtListing);
+                wasOvertaken |= recorder != null && recorder.hasForgotten(roundsAtListing);
                 return;
             }
             if (history.isEmpty() && !complete && entry != null) {

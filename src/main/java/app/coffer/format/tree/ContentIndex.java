@@ -130,17 +130,6 @@ final class ContentIndex {
      */
     boolean update(boolean trustTimes) throws FsException {
         toPassOver = batches.contentFolders();
-        return updateAll(trustTimes);
-    }
-
-    /** Reads those that have been passed over. Returns false if nothing can have changed. */
-    boolean readBatches() throws FsException {
-        boolean hasAny = !toPassOver.isEmpty();
-        toPassOver = Set.of();
-        return hasAny && updateAll(true);
-    }
-
-    private boolean updateAll(boolean trustTimes) throws FsException {
         var stat = disk.root().stat(Layout.DATA_FOLDER);
         if (stat == null) {
             throw ContentFolders.vaultIsGone();
@@ -148,6 +137,21 @@ final class ContentIndex {
         boolean changed = update(data, stat, trustTimes);
         disk.placeholders().surveyed();
         return changed;
+    }
+
+    /** Reads those that have been passed over, and nothing else. Returns whether there were any. */
+    boolean readBatches() throws FsException {
+        toPassOver = Set.of();
+        boolean hasAny = false;
+        for (var prefix : data.below.values()) {
+            for (var child : prefix.below.entrySet()) {
+                if (child.getValue().passedOver) {
+                    var stat = disk.stat(new EntryFile(Kind.FILE, prefix.path, child.getKey(), null));
+                    hasAny |= update(child.getValue(), stat, true);
+                }
+            }
+        }
+        return hasAny;
     }
 
     private boolean update(Folder folder, @Nullable Stat stat, boolean trustTimes) {

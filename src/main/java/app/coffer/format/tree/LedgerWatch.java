@@ -78,8 +78,7 @@ final class LedgerWatch {
         }
         parts.ledger().refresh(true);
         long rest = Math.max(SHORTEST_REST.toMillis(), tookMillis * (urgent ? URGENT_REST_FACTOR : REST_FACTOR));
-        var recorder = parts.recorder();
-        long roundsNow = recorder == null ? 0 : recorder.rounds();
+        long roundsNow = roundsNow();
         boolean news = urgent
                 || parts.ledger().arrivals() != arrivals
                 || parts.ledger().devices().retired() != retired
@@ -110,12 +109,21 @@ final class LedgerWatch {
         }
     }
 
+    /** Not once the drive's changes are being recorded: a comparison can allow for only a few rounds of those. */
     private void pause(Runnable giveWay) {
         long start = disk.clock().millis();
-        if (!urgent && since(idleMillis) < WHILE_BUSY.toMillis() && since(askedMillis) >= WATCHED_FOR.toMillis()) {
+        if (!urgent
+                && rounds == roundsNow()
+                && since(idleMillis) < WHILE_BUSY.toMillis()
+                && since(askedMillis) >= WATCHED_FOR.toMillis()) {
             giveWay.run();
             pausedMillis += since(start);
         }
+    }
+
+    private long roundsNow() {
+        var recorder = records.parts().recorder();
+        return recorder == null ? 0 : recorder.rounds();
     }
 
     /** Has the next comparison come soon if one of these files is not what its records say. */

@@ -231,11 +231,14 @@ public final class StoredRecords implements VaultRecords {
             var suspects = new HashSet<>(opened);
             suspects.addAll(notices.keySet());
             var glances = new Glances(parts.holdings(), depth, ledger.unchangedBefore(), suspects);
-            boolean sawAll = new Comparison(parts, glances, outcome, observer, adopts).run();
+            var comparison = new Comparison(parts, glances, outcome, observer, adopts);
+            boolean sawAll = comparison.run();
             if (recorder != null) {
                 try {
                     recorder.with(writer -> finish(writer, adopts && sawAll));
-                    ledger.intents().settle(debts);
+                    if (!comparison.wasOvertaken()) {
+                        ledger.intents().settle(debts);
+                    }
                     hasAdopted |= adopts && (sawAll || ++triesToAdopt >= MOST_TRIES);
                 } catch (FsException e) {
                     // A full disk is no reason not to check a vault.

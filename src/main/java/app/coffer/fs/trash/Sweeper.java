@@ -234,6 +234,7 @@ final class Sweeper {
      */
     synchronized void makeRoom(long needed, long wanted, Set<Instant> spared, Instant now) throws FsException {
         var batches = survey();
+        recount(batches, Instant.MAX, true);
         long available = tree.space().available();
         if (available + batchSizes.total() >= needed) {
             // By the count, since some disks show what was freed only later, which must not cost the whole trash.
