@@ -1,10 +1,10 @@
 package app.coffer.sync;
 
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static app.coffer.testing.Failures.assertFails;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import app.coffer.api.CipherCombo;
 import app.coffer.api.Errno;
@@ -184,7 +184,9 @@ class WatchedVaultTest {
             desktop.writeRecords();
         });
 
-        assertThat(desktop.names("")).filteredOn(name -> name.startsWith("Made")).hasSize(1);
+        assertThat(desktop.names(""))
+                .filteredOn(name -> name.startsWith("Made"))
+                .hasSize(1);
     }
 
     @Test

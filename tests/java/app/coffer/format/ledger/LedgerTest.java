@@ -2,13 +2,16 @@ package app.coffer.format.ledger;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import app.coffer.api.CipherCombo;
+import app.coffer.api.Event;
 import app.coffer.api.RecordEvent;
 import app.coffer.api.TreePath;
 import app.coffer.format.Layout;
 import app.coffer.format.Sizes;
 import app.coffer.fs.Access;
+import app.coffer.fs.VaultRecords;
 import app.coffer.fs.VaultRecords.Depth;
 import app.coffer.os.Change;
 import app.coffer.testing.Cryptomator;
@@ -353,6 +356,40 @@ class LedgerTest {
         vault.writeRecords();
         vault.remove("deleted");
         vault.write("new", "x");
+
+        var rebooted = afterAPowerCut();
+
+        assertThat(rebooted.differences()).isEmpty();
+        assertThat(compare(rebooted).matching()).isEqualTo(1);
+    }
+
+    @Test
+    void aComparisonThatAFoldersMoveOvertakesLeavesAPowerCutsChangesToTheNext() throws Exception {
+        var vault = open(folder, "Laptop");
+        vault.mkdir("folder");
+        vault.writeRecords();
+        vault.write("folder/new", "x");
+        var rebooted = afterAPowerCut();
+
+        rebooted.records().compare(Depth.CHANGED, null, new VaultRecords.Observer() {
+            @Override
+            public void found(Event.Finding finding) {}
+
+            @Override
+            public void alive() {
+                assertDoesNotThrow(() -> {
+                    if (rebooted.exists("folder")) {
+                        rebooted.rename("folder", "moved");
+                    }
+                });
+            }
+        });
+
+        assertThat(rebooted.differences()).isEmpty();
+    }
+
+    /** The laptop, without its last intents. */
+    private TestVault afterAPowerCut() throws Exception {
         var state = Trees.copy(temp.resolve("Laptop"), temp.resolve("Rebooted"));
         for (var file : Trees.below(state)) {
             if (file.toString().endsWith(".intents")) {
@@ -362,9 +399,7 @@ class LedgerTest {
 
         opened.add(TestVault.open(folder)
                 .keepLedger(new Installation(state, "Laptop", Instant.now().plusSeconds(1))));
-
-        assertThat(opened.getLast().differences()).isEmpty();
-        assertThat(compare(opened.getLast()).matching()).isEqualTo(1);
+        return opened.getLast();
     }
 
     @Test
