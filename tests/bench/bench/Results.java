@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** What a race measured, and its tables. Ratios are to the first contestant. */
 final class Results {
@@ -49,6 +50,16 @@ final class Results {
         return median(sorted(contestant, workload, Run::seconds));
     }
 
+    /** Round by round, since a machine's speed drifts. */
+    private double ratio(Contestant contestant, Workload workload) {
+        var own = runs.get(List.of(contestant, workload));
+        var first = runs.get(List.of(contestants.getFirst(), workload));
+        return median(IntStream.range(0, own.size())
+                .mapToDouble(
+                        round -> own.get(round).seconds() / first.get(round).seconds())
+                .toArray());
+    }
+
     void print() {
         table("seconds, ± half the range", (contestant, workload) -> {
             var all = sorted(contestant, workload, Run::seconds);
@@ -56,8 +67,7 @@ final class Results {
         });
         table(
                 "times as long as " + contestants.getFirst().name(),
-                (contestant, workload) ->
-                        "%.2f".formatted(seconds(contestant, workload) / seconds(contestants.getFirst(), workload)));
+                (contestant, workload) -> "%.2f".formatted(ratio(contestant, workload)));
         table(
                 "the daemon's processor seconds",
                 (contestant, workload) ->
