@@ -168,7 +168,8 @@ final class StoredWatcher implements Watcher {
     }
 
     private void inContent(FolderNode folder, FolderEvents.Event event) {
-        if (event.type() == FolderEvents.Type.ENTRY) {
+        // Deleting a tree leaves an event for each of its files, whose names are not worth decrypting.
+        if (event.type() == FolderEvents.Type.ENTRY && !folder.isRemoved()) {
             var decrypted = disk.names().decrypt(event.name(), folder.directoryId());
             try {
                 if (decrypted != null) {
