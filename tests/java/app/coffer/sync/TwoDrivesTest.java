@@ -86,7 +86,8 @@ class TwoDrivesTest {
         start(driver, "mkdir -p Inbox/Tax Done; echo tax >Inbox/Tax/2025.pdf; touch Inbox/spam");
         run("mv a/drive/Inbox/Tax a/drive/Done/; rm b/drive/Inbox/spam").expect(0);
 
-        run("arrive a b; rm -r b/drive/Inbox/Tax").expect(1);
+        // Within a series of deletions, Coffer relies on its last look.
+        run("arrive a b; sleep 0.5; rm -r b/drive/Inbox/Tax").expect(1);
 
         eventually("grep tax b/drive/Done/Tax/2025.pdf");
         run("carry").expect(0);

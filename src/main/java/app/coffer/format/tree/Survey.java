@@ -19,6 +19,10 @@ import java.util.concurrent.atomic.AtomicReference;
  */
 final class Survey {
     private static final int REST_FACTOR = 20;
+
+    /** Longer than a garbage collection stops a series of changes. */
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(20);
+
     private static final Duration READING_REST = Duration.ofMillis(500);
     private static final Duration LONGEST_DELETING_REST = Duration.ofSeconds(2);
 
@@ -46,6 +50,7 @@ final class Survey {
             new AtomicReference<>(new Run(CompletableFuture.completedFuture(true), Instant.EPOCH));
     private final AtomicLong outdatings = new AtomicLong();
     private volatile Look last = new Look(FolderGraph.EMPTY, Instant.EPOCH, Duration.ZERO, -1);
+    private volatile Instant lastAsked = Instant.EPOCH;
 
     // Guarded by this object's monitor.
     private final ContentIndex index;
@@ -67,13 +72,17 @@ final class Survey {
         }
     }
 
-    /** @param renewal the next look is started early, so that a long series of deletions need not wait for it */
-    private record Rests(Duration reading, Duration deleting, Duration renewal) {
+    /**
+     * @param renewal the next look is started early, so that a long series of deletions need not wait for it
+     * @param pause ends such a series
+     */
+    private record Rests(Duration reading, Duration deleting, Duration renewal, Duration pause) {
         static Rests after(Duration cost) {
             var earned = cost.multipliedBy(REST_FACTOR);
             var deleting = Collections.min(List.of(earned, longer(LONGEST_DELETING_REST, cost.multipliedBy(2))));
             var renewal = cost.compareTo(WORTH_A_THREAD) > 0 ? deleting.minus(cost.multipliedBy(3)) : deleting;
-            return new Rests(longer(READING_REST, earned), deleting, renewal);
+            return new Rests(
+                    longer(READING_REST, earned), deleting, renewal, longer(SHORTEST_PAUSE, cost.multipliedBy(2)));
         }
     }
 
@@ -131,6 +140,14 @@ final class Survey {
     /** For changes that would do harm if the graph were wrong. It waits however long it takes. Hold no lock. */
     FolderGraph fresh() throws FsException {
         var look = last;
+        // Only a series of changes needs the rests. After a pause, a quick look is worth its time.
+        boolean followsPause = !isWithin(lastAsked, look.rests.pause);
+        var graph = followsPause && look.cost.compareTo(QUICK) < 0 ? look(true) : afterRest(look);
+        lastAsked = disk.clock().instant();
+        return graph;
+    }
+
+    private FolderGraph afterRest(Look look) throws FsException {
         if (isYounger(look, look.rests.renewal)) {
             return look.graph;
         }
