@@ -16,6 +16,7 @@ class HiddenSizesSuiteTest {
             "class:app.coffer.fs.CrashTest",
             "class:app.coffer.fs.PowerCutTest",
             "class:app.coffer.fs.SyncedBytesTest",
+            "class:app.coffer.fs.ScatteredWritesTest",
             "class:app.coffer.fs.StreamingTest",
             "class:app.coffer.fs.PastModelTest",
             "class:app.coffer.sync.ThreeMachinesTest",

@@ -110,23 +110,12 @@ class SyncedBytesTest {
         } catch (FaultyDisk.Died _) {
             cut.closeFiles();
         }
-        forgetSlots(afterwards);
+        PowerCut.loseSlots(afterwards);
 
         try (var vault = TestVault.open(folder)) {
             vault.keepJournal(afterwards, false);
             for (var model : models) {
                 model.assertAllows(vault.read(model.name));
-            }
-        }
-    }
-
-    /** They are mapped into memory and never synced. */
-    private static void forgetSlots(Path journals) throws IOException {
-        for (var file : Trees.below(journals)) {
-            if (file.toString().endsWith(".journal")) {
-                var bytes = Files.readAllBytes(file);
-                Arrays.fill(bytes, 4096, bytes.length, (byte) 0);
-                Files.write(file, bytes);
             }
         }
     }

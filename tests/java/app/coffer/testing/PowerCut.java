@@ -1,5 +1,9 @@
 package app.coffer.testing;
 
+import java.util.Arrays;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
 import app.coffer.api.FsException;
 import app.coffer.os.Identity;
 import app.coffer.storage.StoredFile;
@@ -101,6 +105,17 @@ public final class PowerCut {
             }
             if (write.oldSize < end && random.nextInt(4) == 0) {
                 write.file.truncate(random.nextLong(write.oldSize, end));
+            }
+        }
+    }
+
+    /** The slots of the journals in this folder are mapped into memory, and never synced. */
+    public static void loseSlots(Path journals) throws IOException {
+        for (var file : Trees.below(journals)) {
+            if (file.toString().endsWith(".journal")) {
+                var bytes = Files.readAllBytes(file);
+                Arrays.fill(bytes, 4096, bytes.length, (byte) 0);
+                Files.write(file, bytes);
             }
         }
     }

@@ -120,8 +120,7 @@ final class Contents {
         int length = mayDefer ? appends.offer(first, bytes) : 0;
         if (length == 0) {
             length = count * Sizes.CHUNK;
-            writeAppends();
-            requireUnchanged();
+            beforeWriting(first, length);
             try (var workspace = Workspace.take()) {
                 bytes.get(workspace.clear, 0, length);
                 chunks.write(first, workspace.clear, length, false, workspace);
@@ -178,7 +177,7 @@ final class Contents {
     }
 
     void resize(long size) throws FsException {
-        appends.settle();
+        settle();
         // On a full disk, cutting a file back must work even if its end cannot be stored.
         if (!appends.isEmpty() && size <= chunks.size()) {
             discardEnd();
@@ -281,13 +280,22 @@ final class Contents {
     }
 
     private void writePending() throws FsException {
+        if (pendingChunk == NONE) {
+            writeAppends();
+            return;
+        }
+        beforeWriting(pendingChunk, pendingLength());
+        try (var workspace = Workspace.take()) {
+            chunks.write(pendingChunk, pending, pendingLength(), false, workspace);
+        }
+        dropPending();
+    }
+
+    /** Chunks that are only gathered need no look at the disk yet. That comes before their batch is stored. */
+    private void beforeWriting(long first, int length) throws FsException {
         writeAppends();
-        if (pendingChunk != NONE) {
+        if (!chunks.overwrites().gathersMeanwhile(disk.sizes().offsetOf(first + Math.ceilDiv(length, Sizes.CHUNK)))) {
             requireUnchanged();
-            try (var workspace = Workspace.take()) {
-                chunks.write(pendingChunk, pending, pendingLength(), false, workspace);
-            }
-            dropPending();
         }
     }
 
@@ -302,6 +310,7 @@ final class Contents {
     /** Returns once no other thread is writing to the stored file. */
     void settle() {
         appends.settle();
+        chunks.overwrites().settle();
     }
 
     private void requireUnchanged() throws FsException {
@@ -317,7 +326,7 @@ final class Contents {
      * or is appended to one, is not written into another.
      */
     boolean reload() throws FsException {
-        appends.settle();
+        settle();
         var outside = chunks.reload();
         if (outside == ChunkFile.Outside.REWRITTEN || (outside == ChunkFile.Outside.RESIZED && chunks.isWritable())) {
             version++;

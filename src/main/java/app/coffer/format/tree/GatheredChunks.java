@@ -3,11 +3,11 @@ package app.coffer.format.tree;
 import java.util.ArrayDeque;
 
 /**
- * The memory in which all files' {@link Overwrites} wait for the undo log. It is bounded, and used again: chunks that were
+ * The memory in which all files' {@link WaitingChunks} lie. It is bounded, and used again: chunks that were
  * left to the garbage collector would take it a tenth of a random writer's time.
  */
 final class GatheredChunks {
-    private static final int MOST = 256;
+    static final int MOST = 256;
 
     private final ArrayDeque<byte[]> spare = new ArrayDeque<>(0);
     private int count;

@@ -7,8 +7,8 @@ import app.coffer.api.FsException;
 import app.coffer.format.Sizes;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.LinkedHashSet;
+import java.util.NavigableMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts the {@link UndoLog} before those writes to one stored file that could harm synced bytes. Writes that leave the
  * length as it is are gathered in memory, so that one sync of the log covers them all. A new file needs none of this.
- * The file's lock guards all of it.
+ * The file's lock guards all of it, except that {@link WaitingChunks} has batches stored by another thread.
  */
 final class Overwrites {
 
@@ -26,13 +26,12 @@ final class Overwrites {
     private final ChunkFile chunks;
     private final UndoLog log;
     private final Sizes sizes;
-    private final TreeMap<Long, byte[]> gathered = new TreeMap<>();
-    private volatile boolean hasGathered;
+    private final WaitingChunks waiting;
     private UndoLog.@Nullable Cover cover;
     private UndoLog.@Nullable Version version;
 
     /** Stored bytes before this may have been synced. */
-    private long syncedEnd;
+    private volatile long syncedEnd;
 
     /** Whether the file held data when it was opened or last synced. */
     private boolean established;
@@ -44,11 +43,22 @@ final class Overwrites {
         this.chunks = chunks;
         this.log = log;
         this.sizes = sizes;
+        this.waiting = new WaitingChunks(log.gathered);
     }
 
     /** Anyone may ask. */
     boolean hasGathered() {
-        return hasGathered;
+        return waiting.hasAny();
+    }
+
+    /** Whether chunks that end here would only be gathered, while earlier ones are being stored. */
+    boolean gathersMeanwhile(long end) {
+        return waiting.hasRoomBesideBatch() && end <= chunks.storedLength();
+    }
+
+    /** Returns once no other thread is storing chunks. */
+    void settle() {
+        waiting.settle();
     }
 
     /** All that the file holds may be on the disk: it has just been opened, or is about to be synced. */
@@ -93,8 +103,8 @@ final class Overwrites {
 
     /** Nothing from this offset on is wanted any more. */
     void cut(long end) {
+        waiting.forgetFrom(end);
         syncedEnd = Math.min(syncedEnd, end);
-        forget(gathered.tailMap(end));
     }
 
     /** The file has become another, so what was known of it no longer holds. */
@@ -111,25 +121,17 @@ final class Overwrites {
     }
 
     void discard() {
-        forget(gathered);
-    }
-
-    private void forget(Map<Long, byte[]> part) {
-        part.values().forEach(log.gathered::giveBack);
-        part.clear();
-        hasGathered = !gathered.isEmpty();
+        waiting.forgetFrom(0);
     }
 
     /** Lays what is gathered over ciphertext that has just been read from {@code start} on. */
     void overlay(long start, byte[] sealed, int count) {
-        if (hasGathered) {
-            gathered.subMap(start, start + count)
-                    .forEach((at, chunk) -> System.arraycopy(chunk, 0, sealed, (int) (at - start), chunk.length));
-        }
+waiting.overlay(start, sealed, count);
     }
 
     /** Whether chunks may be added at the end without {@link #write}. */
     boolean mayAppend() {
+        settle();
         if (!established || !log.isRequired()) {
             return true;
         }
@@ -146,18 +148,18 @@ final class Overwrites {
         }
         boolean grows = start + count > length;
         boolean shrinks = ends && start + count < length;
-        if (!log.isRequired() || (start >= syncedEnd && !hasGathered && !(grows && established))) {
+        if (!log.isRequired() || (start >= syncedEnd && !hasGathered() && !(grows && established))) {
             chunks.replace(start, sealed, count, ends, false);
         } else if (grows || shrinks) {
             resize(start, sealed, count, ends);
-        } else if (!writeIfCovered(start, sealed, count)) {
+        } else if (hasGathered() || !writeIfCovered(start, sealed, count)) {
             gather(start, sealed, count);
         }
     }
 
     private boolean writeIfCovered(long start, byte[] sealed, int count) throws FsException {
         try (var _ = log.use()) {
-            if (hasGathered || !uncovered(offsetsOf(start, count)).isEmpty()) {
+            if (!uncovered(offsetsOf(start, count)).isEmpty()) {
                 return false;
             }
             chunks.replace(start, sealed, count, false, false);
@@ -166,23 +168,16 @@ final class Overwrites {
     }
 
     private void gather(long start, byte[] sealed, int count) throws FsException {
-        if (log.gathered.isFull()) {
-            flush();
-        }
+        waiting.makeRoom(batch -> store(batch, List.of()));
         for (int at = 0; at < count; at += sizes.storedChunk()) {
-            var chunk = log.gathered.copyOf(sealed, at, Math.min(count - at, sizes.storedChunk()));
-            var outdated = gathered.put(start + at, chunk);
-            if (outdated != null) {
-                log.gathered.giveBack(outdated);
-            }
+            waiting.add(start + at, sealed, at, Math.min(count - at, sizes.storedChunk()));
         }
-        hasGathered = true;
     }
 
     private void resize(long start, byte[] sealed, int count, boolean ends) throws FsException {
         var offsets = offsetsOf(start, count);
         // The same sync covers what is gathered, if the log has room for all of it.
-        flush(offsets);
+        waiting.storeAll(batch -> store(batch, offsets));
         for (int attempt = 0; ; attempt++) {
             try (var _ = log.use()) {
                 if (cover(offsets, !ends && established)) {
@@ -196,25 +191,20 @@ final class Overwrites {
 
     /** If it fails, what is left stays gathered. */
     void flush() throws FsException {
-        flush(List.of());
+        waiting.storeAll(batch -> store(batch, List.of()));
     }
 
-    private void flush(List<Long> soonWritten) throws FsException {
-        for (int attempt = 0; hasGathered; attempt++) {
+    private void store(NavigableMap<Long, byte[]> batch, List<Long> soonWritten) throws FsException {
+        for (int attempt = 0; !batch.isEmpty(); attempt++) {
             try (var _ = log.use()) {
-                cover(
-                        Stream.concat(gathered.keySet().stream(), soonWritten.stream())
-                                .toList(),
-                        false);
-                for (var next = gathered.firstEntry();
-                        next != null && uncovered(List.of(next.getKey())).isEmpty();
-                        next = gathered.firstEntry()) {
+                cover(Stream.concat(batch.keySet().stream(), soonWritten.stream()).toList(), false);
+                for (var next = batch.firstEntry(); next != null && isSafe(next.getKey()); next = batch.firstEntry()) {
                     chunks.replace(next.getKey(), next.getValue(), next.getValue().length, false, false);
-                    forget(gathered.headMap(next.getKey(), true));
+                    batch.pollFirstEntry();
                     attempt = 0;
                 }
             }
-            if (hasGathered) {
+            if (!batch.isEmpty()) {
                 makeRoom(attempt);
             }
         }
@@ -235,11 +225,17 @@ final class Overwrites {
     }
 
     private List<Long> uncovered(List<Long> offsets) throws FsException {
-        var known = cover();
-        return offsets.stream()
-                .filter(at -> at < syncedEnd && !known.chunks.contains(at))
-                .distinct()
-                .toList();
+        var uncovered = new LinkedHashSet<Long>();
+        for (var offset : offsets) {
+            if (!isSafe(offset)) {
+                uncovered.add(offset);
+            }
+        }
+        return List.copyOf(uncovered);
+    }
+
+    private boolean isSafe(long offset) throws FsException {
+        return cover().chunks.contains(offset) || offset >= syncedEnd;
     }
 
     private UndoLog.Cover cover() throws FsException {
