@@ -1,5 +1,6 @@
 package app.coffer.crypto;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,18 +16,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PublishedVectorsTest {
     @Test
     void aesSivGivesTheDeterministicExampleOfRfc5297() throws Exception {
-        var siv = new AesSiv(hex("fffefdfcfbfaf9f8f7f6f5f4f3f2f1f0"), hex("f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"));
+        var sivs = bothSivs(hex("fffefdfcfbfaf9f8f7f6f5f4f3f2f1f0"), hex("f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff"));
         var associated = hex("101112131415161718191a1b1c1d1e1f2021222324252627");
         var cleartext = hex("112233445566778899aabbccddee");
         var sealed = hex("85632d07c6e8f37f950acd320a2ecc93 40c02b9690c4dc04daef7f6afe5c");
 
+        for (var siv : sivs) {
         assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
         assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
+        }
     }
 
     @Test
     void aesSivGivesTheNonceBasedExampleOfRfc5297() throws Exception {
-        var siv = new AesSiv(hex("7f7e7d7c7b7a79787776757473727170"), hex("404142434445464748494a4b4c4d4e4f"));
+        var sivs = bothSivs(hex("7f7e7d7c7b7a79787776757473727170"), hex("404142434445464748494a4b4c4d4e4f"));
         byte[][] associated = {
             hex("00112233445566778899aabbccddeeff deaddadadeaddadaffeeddccbbaa9988 7766554433221100"),
             hex("102030405060708090a0"),
@@ -36,8 +39,17 @@ class PublishedVectorsTest {
         var sealed = hex("7bdb6e3b432667eb06f4d14bff2fbd0f cb900f2fddbe404326601965c889bf17"
                 + "dba77ceb094fa663b7a3f748ba8af829 ea64ad544a272e9c485b62a3fd5c0d");
 
+        for (var siv : sivs) {
         assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
         assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
+        }
+    }
+
+    private static List<AesSiv> bothSivs(byte[] macKey, byte[] counterKey) {
+        var openSsl = OpenSslSivCiphers.Functions.find(macKey.length);
+        return List.of(
+                new AesSiv(() -> new JavaSivCiphers(macKey, counterKey)),
+                new AesSiv(() -> new OpenSslSivCiphers(openSsl, macKey, counterKey)));
     }
 
     @Test
@@ -144,7 +156,7 @@ class PublishedVectorsTest {
 
     private static void assertSeals(
             Sealer jdk,
-            OpenSslSealer.Algorithm openSsl,
+            OpenSsl.Algorithm openSsl,
             byte[] key,
             byte[] associated,
             byte[] cleartext,

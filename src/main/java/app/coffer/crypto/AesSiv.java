@@ -1,5 +1,7 @@
 package app.coffer.crypto;
 
+import static app.coffer.crypto.SivCiphers.BLOCK;
+import java.util.function.Supplier;
 import app.coffer.os.Pool;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -14,8 +16,6 @@ import org.bouncycastle.crypto.params.KeyParameter;
 
 /** AES-SIV (RFC 5297), the cipher for names: the same name in the same folder always gives the same bytes. */
 public final class AesSiv {
-    private static final int BLOCK = 16;
-
     private final Pool<Engines> engines;
 
     public AesSiv(MasterKeys keys) {
@@ -32,10 +32,19 @@ public final class AesSiv {
         return siv;
     }
 
-    AesSiv(byte[] s2vKey, byte[] counterKey) {
-        var forS2v = new KeyParameter(s2vKey);
-        var forCounter = Primitives.aesKey(counterKey);
-        engines = new Pool<>(() -> new Engines(forS2v, forCounter));
+    private AesSiv(byte[] s2vKey, byte[] counterKey) {
+        this(ciphersUnder(s2vKey.clone(), counterKey.clone()));
+    }
+
+    private static Supplier<SivCiphers> ciphersUnder(byte[] s2vKey, byte[] counterKey) {
+        var openSsl = OpenSslSivCiphers.Functions.find(s2vKey.length);
+        return () -> openSsl != null
+                ? new OpenSslSivCiphers(openSsl, s2vKey, counterKey)
+                : new JavaSivCiphers(s2vKey, counterKey);
+    }
+
+    AesSiv(Supplier<SivCiphers> ciphers) {
+        engines = new Pool<>(() -> new Engines(ciphers.get()));
     }
 
     /** No associated data is not the same as one empty item of it. */
@@ -65,19 +74,16 @@ public final class AesSiv {
     }
 
     private static final class Engines {
-        private final CMac cmac = new CMac(AESEngine.newInstance());
-        private final Cipher counter = Primitives.cipher("AES/CTR/NoPadding");
-        private final SecretKeySpec counterKey;
+        private final SivCiphers ciphers;
         private final byte[] macOfZero;
 
         // Names come folder by folder, and a folder's ID is most of the work for a short one.
         private byte[][] lastAssociated = {};
         private byte[] state;
 
-        Engines(KeyParameter s2vKey, SecretKeySpec counterKey) {
-            this.counterKey = counterKey;
-            cmac.init(s2vKey);
-            macOfZero = mac(new byte[BLOCK]);
+        Engines(SivCiphers ciphers) {
+            this.ciphers = ciphers;
+            macOfZero = ciphers.mac(new byte[BLOCK]);
             state = macOfZero;
         }
 
@@ -87,18 +93,18 @@ public final class AesSiv {
                 absorb(associated);
             }
             if (cleartext.length >= BLOCK) {
-                return mac(xorOntoEnd(cleartext.clone(), state));
+                return ciphers.mac(xorOntoEnd(cleartext.clone(), state));
             }
             var padded = Arrays.copyOf(cleartext, BLOCK);
             padded[cleartext.length] = (byte) 0x80;
-            return mac(xorOntoEnd(padded, doubled(state)));
+            return ciphers.mac(xorOntoEnd(padded, doubled(state)));
         }
 
         private void absorb(byte[][] associated) {
             state = macOfZero;
             lastAssociated = new byte[associated.length][];
             for (int i = 0; i < associated.length; i++) {
-                state = xorOntoEnd(doubled(state), mac(associated[i]));
+                state = xorOntoEnd(doubled(state), ciphers.mac(associated[i]));
                 lastAssociated[i] = associated[i].clone();
             }
         }
@@ -108,19 +114,7 @@ public final class AesSiv {
             var start = vector.clone();
             start[8] &= 0x7f;
             start[12] &= 0x7f;
-            try {
-                counter.init(Cipher.ENCRYPT_MODE, counterKey, new IvParameterSpec(start));
-                return counter.doFinal(input, from, input.length - from);
-            } catch (GeneralSecurityException e) {
-                throw new IllegalStateException(e);
-            }
-        }
-
-        private byte[] mac(byte[] input) {
-            var output = new byte[BLOCK];
-            cmac.update(input, 0, input.length);
-            cmac.doFinal(output, 0);
-            return output;
+            return ciphers.counterMode(start, input, from);
         }
 
         /** Multiplies by x in GF(2^128), without branching on the secret top bit. */

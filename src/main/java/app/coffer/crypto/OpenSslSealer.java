@@ -1,5 +1,9 @@
 package app.coffer.crypto;
 
+import static app.coffer.crypto.OpenSsl.DECRYPT;
+import static app.coffer.crypto.OpenSsl.ENCRYPT;
+import static app.coffer.crypto.OpenSsl.require;
+import app.coffer.crypto.OpenSsl.Algorithm;
 import app.coffer.api.CipherCombo;
 import app.coffer.os.syscalls.Libc;
 import app.coffer.os.syscalls.NativeCall;
@@ -14,107 +18,29 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * AES-GCM or ChaCha20-Poly1305 from the system's OpenSSL 3. Unlike the JDK's, they run at full speed from the first
- * byte. The bytes are copied through native memory, so nothing that is not authentic reaches the caller.
+ * AES-GCM or ChaCha20-Poly1305 from {@link OpenSsl}. The bytes are copied through native memory, so nothing that is not
+ * authentic reaches the caller.
  */
 final class OpenSslSealer implements Sealer {
     private static final int NONCE = CipherCombo.SIV_GCM.nonceBytes();
     private static final int TAG = CipherCombo.SIV_GCM.overhead() - NONCE;
-    private static final int ENCRYPT = 1;
-    private static final int DECRYPT = 0;
     private static final int EVP_CTRL_AEAD_GET_TAG = 0x10;
     private static final int EVP_CTRL_AEAD_SET_TAG = 0x11;
-    private static final Cleaner CLEANER = Cleaner.create();
-    private static final @Nullable Functions FUNCTIONS = Functions.load();
 
     /** Each is null where the system does not offer it. */
     static final @Nullable Algorithm AES_GCM = Algorithm.fetch("AES-256-GCM");
 
     static final @Nullable Algorithm CHACHA20_POLY1305 = Algorithm.fetch("ChaCha20-Poly1305");
 
-    private final Functions evp;
+    private final OpenSsl evp;
     private final long context;
 
     /** The context keeps the schedule of this key. */
     private @Nullable SecretKeySpec keyed;
 
-    private record Functions(
-            MemorySegment fetch,
-            MemorySegment newContext,
-            MemorySegment freeContext,
-            MemorySegment init,
-            MemorySegment update,
-            MemorySegment finish,
-            MemorySegment control) {
-
-        /** Only on Linux is there a library of the system's that programs are meant to use. */
-        static @Nullable Functions load() {
-            try {
-                return Libc.isAvailable() ? in(NativeLibrary.named("libcrypto.so.3")) : null;
-            } catch (IllegalArgumentException _) {
-                return null;
-            }
-        }
-
-        private static Functions in(NativeLibrary library) {
-            // Its handler would free the ciphers at exit, under threads that are still using them.
-            long noHandlerAtExit = 0x80000;
-            try (var call = NativeCall.begin()) {
-                call.invoke(library.symbol("OPENSSL_init_crypto"), noHandlerAtExit, 0, 0, 0, 0, 0);
-            }
-            return new Functions(
-                    library.symbol("EVP_CIPHER_fetch"),
-                    library.symbol("EVP_CIPHER_CTX_new"),
-                    library.symbol("EVP_CIPHER_CTX_free"),
-                    library.symbol("EVP_CipherInit_ex"),
-                    library.symbol("EVP_CipherUpdate"),
-                    library.symbol("EVP_CipherFinal_ex"),
-                    library.symbol("EVP_CIPHER_CTX_ctrl"));
-        }
-    }
-
-    /** An {@code EVP_CIPHER}. */
-    static final class Algorithm {
-        private final Functions evp;
-        private final long address;
-
-        private Algorithm(Functions evp, long address) {
-            this.evp = evp;
-            this.address = address;
-        }
-
-        private static @Nullable Algorithm fetch(String name) {
-            if (FUNCTIONS == null) {
-                return null;
-            }
-            try (var call = NativeCall.begin()) {
-                long address = call.invoke(FUNCTIONS.fetch, 0, call.text(name), 0, 0, 0, 0);
-                return address == 0 ? null : new Algorithm(FUNCTIONS, address);
-            }
-        }
-    }
-
     OpenSslSealer(Algorithm algorithm) {
-        evp = algorithm.evp;
-        try (var call = NativeCall.begin()) {
-            context = call.invoke(evp.newContext, 0, 0, 0, 0, 0, 0);
-            if (context == 0) {
-                throw new OutOfMemoryError("OpenSSL");
-            }
-            CLEANER.register(this, freeing(evp, context));
-            if ((int) call.invoke(evp.init, context, algorithm.address, 0, 0, 0, ENCRYPT) != 1) {
-                throw new IllegalStateException("OpenSSL refused a cipher that it offers");
-            }
-        }
-    }
-
-    /** That wipes the key too. */
-    private static Runnable freeing(Functions evp, long context) {
-        return () -> {
-            try (var call = NativeCall.begin()) {
-                call.invoke(evp.freeContext, context, 0, 0, 0, 0, 0);
-            }
-        };
+        evp = algorithm.evp();
+        context = algorithm.newContext(this);
     }
 
     @Override
@@ -130,8 +56,8 @@ final class OpenSslSealer implements Sealer {
             int text = nonce + NONCE;
             call.bytes().put(nonce, sealed, at, NONCE).put(text, clear, from, length);
             long written = crypt(call, key, binding, nonce, length, ENCRYPT);
-            require(call.invoke(evp.finish, context, call.addressOf(text + length), written, 0, 0, 0));
-            require(call.invoke(evp.control, context, EVP_CTRL_AEAD_GET_TAG, TAG, call.addressOf(text + length), 0, 0));
+            require(call.invoke(evp.finish(), context, call.addressOf(text + length), written, 0, 0, 0));
+            require(call.invoke(evp.control(), context, EVP_CTRL_AEAD_GET_TAG, TAG, call.addressOf(text + length), 0, 0));
             call.bytes().get(text, sealed, at + NONCE, length + TAG);
         } finally {
             Reference.reachabilityFence(this);
@@ -150,8 +76,8 @@ final class OpenSslSealer implements Sealer {
             long tag = call.addressOf(nonce + NONCE + count);
             call.bytes().put(nonce, sealed, from, length);
             long written = crypt(call, key, binding, nonce, count, DECRYPT);
-            require(call.invoke(evp.control, context, EVP_CTRL_AEAD_SET_TAG, TAG, tag, 0, 0));
-            if ((int) call.invoke(evp.finish, context, tag, written, 0, 0, 0) != 1) {
+            require(call.invoke(evp.control(), context, EVP_CTRL_AEAD_SET_TAG, TAG, tag, 0, 0));
+            if ((int) call.invoke(evp.finish(), context, tag, written, 0, 0, 0) != 1) {
                 throw new AEADBadTagException();
             }
             call.bytes().get(nonce + NONCE, clear, at, count);
@@ -170,11 +96,11 @@ final class OpenSslSealer implements Sealer {
         if (binding.length > 0) {
             int associated = call.reserve(binding.length);
             call.bytes().put(associated, binding);
-            require(call.invoke(evp.update, context, 0, written, call.addressOf(associated), binding.length, 0));
+            require(call.invoke(evp.update(), context, 0, written, call.addressOf(associated), binding.length, 0));
         }
         if (length > 0) {
             long text = call.addressOf(nonce + NONCE);
-            require(call.invoke(evp.update, context, text, written, text, length, 0));
+            require(call.invoke(evp.update(), context, text, written, text, length, 0));
         }
         return written;
     }
@@ -182,7 +108,7 @@ final class OpenSslSealer implements Sealer {
     @SuppressWarnings("ReferenceEquality") // Comparing two keys costs as much as setting one.
     private void start(NativeCall call, SecretKeySpec key, long nonce, int direction) throws GeneralSecurityException {
         if (key == keyed) {
-            require(call.invoke(evp.init, context, 0, 0, 0, nonce, direction));
+            require(call.invoke(evp.init(), context, 0, 0, 0, nonce, direction));
             return;
         }
         keyed = null;
@@ -192,16 +118,10 @@ final class OpenSslSealer implements Sealer {
         }
         int lent = call.reserve(secret.length);
         call.bytes().put(lent, secret);
-        long result = call.invoke(evp.init, context, 0, 0, call.addressOf(lent), nonce, direction);
+        long result = call.invoke(evp.init(), context, 0, 0, call.addressOf(lent), nonce, direction);
         Arrays.fill(secret, (byte) 0);
         call.bytes().put(lent, secret);
         require(result);
         keyed = key;
-    }
-
-    private static void require(long result) throws GeneralSecurityException {
-        if ((int) result != 1) {
-            throw new GeneralSecurityException("OpenSSL failed");
-        }
     }
 }
