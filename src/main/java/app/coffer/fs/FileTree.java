@@ -40,6 +40,10 @@ public interface FileTree extends AutoCloseable {
         return text.startsWith(TRASH_FOLDER) && (text.equals(TRASH_FOLDER) || ConflictNames.couldBeShown(text));
     }
 
+    static boolean isInTrash(TreePath path) {
+        return !path.isRoot() && isTrash(path.names().getFirst());
+    }
+
     Node root();
 
     Entry lookup(Node folder, Name name) throws FsException;

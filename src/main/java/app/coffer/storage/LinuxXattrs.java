@@ -24,9 +24,14 @@ record LinuxXattrs(int descriptor, @Nullable String entry) implements Xattrs {
     @Override
     public List<String> names() throws FsException {
         try (var call = NativeCall.begin()) {
-            var buffer = call.memory(MAX_BYTES);
             var which = entry == null ? Syscall.FLISTXATTR : Syscall.LLISTXATTR;
-            long length = Libc.check(call.call(which, subject(call), buffer.address(), MAX_BYTES, 0, 0));
+            long subject = subject(call);
+            // Most files have none, and the kernel allocates as much as it is offered.
+            if (Libc.check(call.call(which, subject, 0)) == 0) {
+                return List.of();
+            }
+            var buffer = call.memory(MAX_BYTES);
+            long length = Libc.check(call.call(which, subject, buffer.address(), MAX_BYTES, 0, 0));
             return length == 0
                     ? List.of()
                     : List.of(new String(buffer.asSlice(0, length - 1).toArray(JAVA_BYTE), UTF_8).split("\0", -1));

@@ -1,5 +1,6 @@
 package app.coffer.format.tree;
 
+import app.coffer.fs.FileTree;
 import app.coffer.api.FsException;
 import app.coffer.api.Kind;
 import app.coffer.api.Name;
@@ -77,7 +78,7 @@ final class ChangeLog {
         deeds.add(new LedgerRecord.Past(0, record.deed(), record.millis()));
         deeds.removeIf(one -> whatOf(one.deed()) == null || one.millis() < since);
         var path = deeds.isEmpty() ? null : pathOf(record.parent()).resolve(Name.of(record.name()));
-        if (path == null || !path.startsWith(under) || ChangeNotes.isInTrash(path)) {
+        if (path == null || !path.startsWith(under) || FileTree.isInTrash(path)) {
             return List.of();
         }
         var changes = new ArrayList<RecordEvent.Changed>();

@@ -36,6 +36,9 @@ final class ChangeNotes {
     private final Records places;
     private volatile @Nullable Listener listener;
 
+    /** One change asks for a name's key several times. A slot holds one whole entry or another, so it needs no lock. */
+    private final @Nullable RecentKey[] recentKeys = new RecentKey[16];
+
     // All guarded by this object's monitor.
     private Map<EntryKey, Note> pending = new HashMap<>();
     private Map<EntryKey, Settled> settled = new HashMap<>();
@@ -44,6 +47,8 @@ final class ChangeNotes {
     private Set<EntryKey> beingRecorded = Set.of();
     private boolean announced;
     private long folderMoves;
+
+    private record RecentKey(long folder, Name name, EntryKey key) {}
 
     interface Listener {
         /** For before the first change. */
@@ -74,7 +79,13 @@ final class ChangeNotes {
     }
 
     EntryKey keyOf(FolderNode folder, Name name) {
-        return ledger.hashes().key(folder.hash(ledger.hashes()), name.text());
+        int slot = (int) folder.id() & (recentKeys.length - 1);
+        var known = recentKeys[slot];
+        if (known == null || known.folder != folder.id() || !known.name.equals(name)) {
+            known = new RecentKey(folder.id(), name, ledger.hashes().key(folder.hash(ledger.hashes()), name.text()));
+            recentKeys[slot] = known;
+        }
+        return known.key;
     }
 
     EntryKey keyOf(Place place) {
@@ -336,10 +347,6 @@ final class ChangeNotes {
             top = above;
         }
         return top != null && FileTree.isTrash(top.name());
-    }
-
-    static boolean isInTrash(TreePath path) {
-        return !path.isRoot() && FileTree.isTrash(path.names().getFirst());
     }
 
     private long device() {

@@ -1,5 +1,6 @@
 package app.coffer.format.tree;
 
+import app.coffer.fs.FileTree;
 import app.coffer.api.CofferException;
 import app.coffer.api.Errno;
 import app.coffer.api.FsException;
@@ -220,7 +221,7 @@ final class Comparison {
         }
 
         private boolean isCounted(Name name) {
-            return !ChangeNotes.isInTrash(visit.path.isRoot() ? visit.path.resolve(name) : visit.path);
+            return !FileTree.isInTrash(visit.path.isRoot() ? visit.path.resolve(name) : visit.path);
         }
 
         void compare(@Nullable Shown entry, EntryHistory history) throws FsException, CofferException {

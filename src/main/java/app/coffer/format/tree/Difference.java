@@ -1,5 +1,6 @@
 package app.coffer.format.tree;
 
+import app.coffer.fs.FileTree;
 import static app.coffer.format.ledger.Holding.Nothing.NOTHING;
 
 import app.coffer.api.Flaw;
@@ -39,6 +40,6 @@ record Difference(
     }
 
     boolean isInTrash() {
-        return ChangeNotes.isInTrash(path);
+        return FileTree.isInTrash(path);
     }
 }

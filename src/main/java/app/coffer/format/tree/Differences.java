@@ -1,5 +1,6 @@
 package app.coffer.format.tree;
 
+import app.coffer.fs.FileTree;
 import static app.coffer.format.ledger.Holding.Nothing.NOTHING;
 
 import app.coffer.api.CofferException;
@@ -54,7 +55,7 @@ final class Differences {
 
     /** Returns false if the folder with this hash has been reached before. */
     boolean reach(long folder, TreePath path) {
-        if (ChangeNotes.isInTrash(path)) {
+        if (FileTree.isInTrash(path)) {
             inTrash.add(folder);
         }
         return reached.add(folder);

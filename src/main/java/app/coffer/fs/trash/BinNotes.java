@@ -1,5 +1,6 @@
 package app.coffer.fs.trash;
 
+import app.coffer.fs.FileTree;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,7 +33,7 @@ final class BinNotes {
                     ? ofWindows(note.position(WINDOWS_HEAD + (version == 2 ? Integer.BYTES : 0)))
                     : ofFreedesktop(UTF_8.decode(note).toString());
             var path = TreePath.parse(text);
-            return path.isRoot() || Trash.holds(path) || Bins.holds(path) ? null : path;
+            return path.isRoot() || FileTree.isInTrash(path) || Bins.holds(path) ? null : path;
         } catch (FsException | IllegalArgumentException _) {
             return null;
         }

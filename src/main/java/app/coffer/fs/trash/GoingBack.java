@@ -1,5 +1,6 @@
 package app.coffer.fs.trash;
 
+import app.coffer.fs.FileTree;
 import app.coffer.api.CofferException;
 import app.coffer.api.Errno;
 import app.coffer.api.Event;
@@ -30,7 +31,7 @@ public final class GoingBack {
     /** A file or folder as it was. {@code heartbeat} is run often, and cancels the work by throwing. */
     public Past past(TreePath path, Instant time, Work.Step heartbeat) throws FsException, CofferException {
         trash.requireKnownVersion();
-        if (Trash.holds(path)) {
+        if (FileTree.isInTrash(path)) {
             throw Errno.NOT_FOUND.because("why.notThen");
         }
         var now = clock.instant();

@@ -195,7 +195,7 @@ record History(FileTree tree, TrashFolder folder) {
         folder.walk(
                 top,
                 (slot, entry, path) -> {
-                    if (!path.isRoot() && !Trash.holds(path)) {
+                    if (!path.isRoot() && !FileTree.isInTrash(path)) {
                         var change = entry.node().kind() == Kind.FOLDER
                                 ? LogEntry.ofFolder(batch.time(), path, Metadata.of(tree, entry))
                                 : LogEntry.ofFile(Operation.REMOVED, batch.time(), path, entry.attributes());

@@ -1,5 +1,6 @@
 package app.coffer.fs.trash;
 
+import app.coffer.fs.FileTree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import app.coffer.api.FsException;
@@ -40,7 +41,7 @@ record KeptName(Instant time, boolean replaced, TreePath path) {
         }
         try {
             var path = TreePath.parse(parts.group(3).replace(SLASH, '/'));
-            return path.isRoot() || Trash.holds(path)
+            return path.isRoot() || FileTree.isInTrash(path)
                     ? null
                     : new KeptName(timeOf(parts.group(1)), parts.group(2).equals("r"), path);
         } catch (FsException _) {

@@ -1,5 +1,6 @@
 package app.coffer.fs.trash;
 
+import app.coffer.fs.FileTree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import app.coffer.api.Errno;
@@ -125,7 +126,7 @@ final class LogCodec {
     }
 
     private static boolean isOnDrive(TreePath path) {
-        return !path.isRoot() && !Trash.holds(path);
+        return !path.isRoot() && !FileTree.isInTrash(path);
     }
 
     private static String textIn(ByteBuffer in) {

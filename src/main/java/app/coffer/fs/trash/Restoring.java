@@ -30,7 +30,7 @@ public final class Restoring {
      */
     public TreePath restore(TreePath path, TreePath to, @Nullable Instant until, Trash.RestoreListener listener)
             throws FsException, CofferException {
-        if (Trash.holds(to) || (to.isRoot() && !path.isRoot())) {
+        if (FileTree.isInTrash(to) || (to.isRoot() && !path.isRoot())) {
             throw Errno.INVALID.because("why.notRestorable");
         }
         return trash.withdrawing(withdrawals -> {

@@ -135,6 +135,6 @@ final class Saves {
 
     private @Nullable TreePath pathOf(Node file) {
         var path = tree.pathOf(file);
-        return path == null || Trash.holds(path) || EditorNames.isScratch(path) ? null : path;
+        return path == null || FileTree.isInTrash(path) || EditorNames.isScratch(path) ? null : path;
     }
 }

@@ -98,7 +98,7 @@ final class ShownVersions {
             }
         }
         var path = tree.pathOf(node);
-        return path != null && Trash.holds(path);
+        return path != null && FileTree.isInTrash(path);
     }
 
     void requireChangeable(Node node) throws FsException {

@@ -113,10 +113,6 @@ public final class Trash implements AutoCloseable {
         return tree;
     }
 
-    public static boolean holds(TreePath path) {
-        return !path.isRoot() && FileTree.isTrash(path.names().getFirst());
-    }
-
     /** As the vault has them. */
     public TrashSettings settings() throws FsException {
         return folder.settings(true);

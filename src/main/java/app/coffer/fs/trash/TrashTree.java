@@ -117,7 +117,7 @@ public final class TrashTree extends ForwardingTree {
         if (node.kind() != Kind.FOLDER) {
             var path = all.links() == 1 ? whole.pathOf(node) : null;
             // A program that holds a deleted file open tells so by its having no link.
-            return path == null || !Trash.holds(path) ? all : shown.asSeen(node, all);
+            return path == null || !FileTree.isInTrash(path) ? all : shown.asSeen(node, all);
         }
         if (!node.equals(root) || all.links() <= EMPTY_FOLDER_LINKS || !hasTrashFolder()) {
             return all;
@@ -303,13 +303,13 @@ public final class TrashTree extends ForwardingTree {
     @Override
     public @Nullable TreePath pathOf(Node node) {
         var path = super.pathOf(node);
-        return path == null || Trash.holds(path) ? null : path;
+        return path == null || FileTree.isInTrash(path) ? null : path;
     }
 
     @Override
     public List<Notice> notices() {
         return Stream.concat(trash.notices().stream(), super.notices().stream())
-                .filter(notice -> !Trash.holds(notice.path()))
+                .filter(notice -> !FileTree.isInTrash(notice.path()))
                 .toList();
     }
 }
