@@ -364,4 +364,21 @@ class TrashTest {
         assertThat(vault.text("letters/2025/café.txt")).isEqualTo("deleted\n");
         assertThat(vault.text(restore("note").path())).isEqualTo("first\n");
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDriverMayAnswerADeletionOnlyOnceItHasBeenMade(boolean keeps) throws Exception {
+        start();
+        trash.configure(_ -> new TrashSettings(keeps, Duration.ofDays(30), 1L << 30));
+        put("file", new byte[1]);
+        var file = vault.node("file");
+        var places = new ArrayList<String>();
+        Runnable answer = () -> places.add(String.valueOf(vault.tree().pathOf(file)));
+
+        assertFails(Errno.NOT_FOUND, () -> drive.remove(drive.root(), Name.of("other"), answer));
+        assertThat(places).isEmpty();
+        drive.remove(drive.root(), Name.of("file"), answer);
+
+        assertThat(places).singleElement().asString().startsWith(keeps ? "/" + FileTree.TRASH_FOLDER : "null");
+    }
 }

@@ -108,8 +108,8 @@ public final class AnyCaseTree extends ForwardingTree {
     }
 
     @Override
-    public void remove(Node folder, Name name) throws FsException {
-        super.remove(folder, actual(folder, name));
+    public void remove(Node folder, Name name, Runnable whenGone) throws FsException {
+        super.remove(folder, actual(folder, name), whenGone);
     }
 
     @Override

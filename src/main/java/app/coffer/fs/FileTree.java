@@ -109,8 +109,10 @@ public interface FileTree extends AutoCloseable {
     /**
      * A quicker {@link #rename} of a file with one name into the trash, under a name that nothing has had. Returns its
      * attributes. If it is not that simple, it changes nothing and returns null.
+     *
+     * @param whenGone as for {@link #remove(Node, Name, Runnable)}
      */
-    default @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName) throws FsException {
+    default @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone) throws FsException {
         return null;
     }
 
@@ -121,7 +123,16 @@ public interface FileTree extends AutoCloseable {
     void rename(Node folder, Name name, Node newFolder, Name newName, boolean replace) throws FsException;
 
     /** Removes a file or a link. */
-    void remove(Node folder, Name name) throws FsException;
+    default void remove(Node folder, Name name) throws FsException {
+        remove(folder, name, () -> {});
+    }
+
+    /**
+     * Likewise, for a driver that wants to answer while the tree still takes its notes.
+     *
+     * @param whenGone may be run once, when the name has gone and nothing can fail any more. It must not call the tree
+     */
+    void remove(Node folder, Name name, Runnable whenGone) throws FsException;
 
     /** Removes an empty folder. */
     void removeFolder(Node folder, Name name) throws FsException;

@@ -159,9 +159,9 @@ public abstract class ForwardingTree implements FileTree {
     }
 
     @Override
-    public void remove(Node folder, Name name) throws FsException {
+    public void remove(Node folder, Name name, Runnable whenGone) throws FsException {
         beforeChange();
-        inner.remove(folder, name);
+        inner.remove(folder, name, whenGone);
     }
 
     @Override

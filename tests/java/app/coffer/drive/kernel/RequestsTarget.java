@@ -1,5 +1,6 @@
 package app.coffer.drive.kernel;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,7 +75,10 @@ public final class RequestsTarget implements Target {
             var handles = new ArrayList<Long>();
             for (var rest = ByteBuffer.wrap(input); rest.remaining() >= 3; ) {
                 var request = next(rest, handle);
-                int length = dispatcher.answer(request, reply);
+                var earlyAnswers = new AtomicInteger();
+                int length = dispatcher.answer(request, reply, earlyAnswers::incrementAndGet);
+                boolean isDeleted = request.opcode() == Opcode.UNLINK && reply.body().getInt(4) == 0;
+                assertThat(earlyAnswers).hasValueBetween(0, isDeleted ? 1 : 0);
                 assertThat(reply.body().getInt(4))
                         .as(() -> request.opcode() + Trees.textBelow(logs))
                         .isNotEqualTo(-Libc.numberOf(Errno.IO));
@@ -85,7 +89,7 @@ public final class RequestsTarget implements Target {
             }
             for (long open : handles) {
                 dispatcher.answer(
-                        next(ByteBuffer.wrap(request(Opcode.RELEASE, 1, "").getBytes(ISO_8859_1)), open), reply);
+                        next(ByteBuffer.wrap(request(Opcode.RELEASE, 1, "").getBytes(ISO_8859_1)), open), reply, () -> {});
             }
             leases.takeBackAfter(() -> {});
             leases.close();

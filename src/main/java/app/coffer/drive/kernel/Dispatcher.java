@@ -43,8 +43,12 @@ final class Dispatcher {
         listings = new ListingRequests(tree, nodes, names, leases, early);
     }
 
-    /** Returns the length of the answer that it put into {@code reply}. */
-    int answer(Request request, Reply reply) {
+    /**
+     * Returns the length of the answer that it put into {@code reply}.
+     *
+     * @param succeed sends a bare success at once, in that answer's place. The program then goes on while a deletion is noted
+     */
+    int answer(Request request, Reply reply, Runnable succeed) {
         reply.begin();
         var opcode = request.opcode();
         int error = 0;
@@ -52,7 +56,7 @@ final class Dispatcher {
             if (opcode == Opcode.UNKNOWN) {
                 error = Libc.ENOSYS;
             } else {
-                dispatchAndCount(opcode, request, reply);
+                dispatchAndCount(opcode, request, reply, succeed);
             }
         } catch (FsException e) {
             if (e.is(Errno.IO) || e.is(Errno.DAMAGED)) {
@@ -76,10 +80,10 @@ final class Dispatcher {
     }
 
     /** A change that fails may have been made in part. */
-    private void dispatchAndCount(Opcode opcode, Request request, Reply reply) throws FsException {
+    private void dispatchAndCount(Opcode opcode, Request request, Reply reply, Runnable succeed) throws FsException {
         boolean edits = opcode.edits() || (opcode == Opcode.OPEN && FileRequests.mayChangeFile(request));
         try {
-            dispatch(opcode, request, reply);
+            dispatch(opcode, request, reply, succeed);
         } finally {
             if (edits) {
                 early.edited();
@@ -89,7 +93,7 @@ final class Dispatcher {
         }
     }
 
-    private void dispatch(Opcode opcode, Request request, Reply reply) throws FsException {
+    private void dispatch(Opcode opcode, Request request, Reply reply, Runnable succeed) throws FsException {
         switch (opcode) {
             case INIT -> Negotiation.answer(request, reply, caching);
             case STATFS -> reply.space(tree.space());
@@ -104,7 +108,10 @@ final class Dispatcher {
             case MKDIR -> names.createFolder(request, reply);
             case SYMLINK -> names.createLink(request, reply);
             case MKNOD -> names.createNode(request, reply);
-            case UNLINK -> names.remove(request);
+            case UNLINK -> names.remove(request, () -> {
+                early.removed();
+                succeed.run();
+            });
             case RMDIR -> names.removeFolder(request);
             case RENAME -> names.rename(request, 8, 0);
             case RENAME2 -> names.rename(request, 16, request.intAt(8));

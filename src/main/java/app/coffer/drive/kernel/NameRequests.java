@@ -88,11 +88,20 @@ final class NameRequests {
         }
     }
 
-    void remove(Request request) throws FsException {
+    /** @param whenGone may be run before it returns, once the kernel can be answered */
+    void remove(Request request, Runnable whenGone) throws FsException {
         var folder = folder(request);
         var name = request.nameAt(0);
-        tree.remove(folder, name);
-        leases.release(folder, name);
+        // Once the kernel has its answer, the name may be leased for another file.
+        var leased = leases.release(folder, name);
+        try {
+            tree.remove(folder, name, whenGone);
+            leased = null;
+        } finally {
+            if (leased != null) {
+                leases.carry(leased, folder, request.node(), request.textAt(0));
+            }
+        }
     }
 
     void removeFolder(Request request) throws FsException {

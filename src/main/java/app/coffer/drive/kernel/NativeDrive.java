@@ -88,6 +88,7 @@ public final class NativeDrive {
                     Unmounting.unmount(mountPoint, force);
                 }
                 device.disconnect();
+                workers.finishAnswered();
             });
         } catch (FsException e) {
             throw FuseOptions.couldNotMount(mountPoint, options, ": " + e.getMessage());

@@ -1,5 +1,6 @@
 package app.coffer.drive.kernel;
 
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import app.coffer.drive.PosixRequests;
 import app.coffer.os.syscalls.Libc;
 import app.coffer.os.syscalls.NativeCall;
@@ -46,6 +47,9 @@ final class Workers {
             Thread.ofPlatform().daemon().name("fuse-watchdog").unstarted(this::watch);
     private volatile boolean watchdogSleeps;
 
+    /** Shared by the workers that have answered, and are still at work on their requests. */
+    private final ReentrantReadWriteLock afterAnswers = new ReentrantReadWriteLock();
+
     Workers(Device device, Dispatcher dispatcher) {
         this.device = device;
         this.dispatcher = dispatcher;
@@ -60,6 +64,12 @@ final class Workers {
 
     CompletableFuture<?> ended() {
         return ended;
+    }
+
+    /** For after the unmount: the kernel waits for no request that it has an answer to. */
+    void finishAnswered() {
+        afterAnswers.writeLock().lock();
+        afterAnswers.writeLock().unlock();
     }
 
     private void recruit() {
@@ -122,6 +132,8 @@ final class Workers {
         private int queued;
 
         private final Spinning spinning = new Spinning();
+        private final Runnable succeed = this::succeed;
+        private boolean isAnsweredEarly;
 
         Worker(Arena arena, NativeCall call) {
             this.call = call;
@@ -212,6 +224,12 @@ final class Workers {
             return CORES > 2 && queued > QUEUE_LENGTH_FOR_HELP;
         }
 
+        private void succeed() {
+            afterAnswers.readLock().lock();
+            isAnsweredEarly = true;
+            var _ = device.send(call, out, reply.finish(request.unique(), 0));
+        }
+
         private void answer(Opcode opcode) {
             boolean mayStall = opcode == Opcode.OPEN && !PosixRequests.truncates(request.intAt(0));
             if (mayStall) {
@@ -219,7 +237,12 @@ final class Workers {
             } else if (opcode == Opcode.INTERRUPT) {
                 interrupt(request.longAt(0));
             }
-            int length = dispatcher.answer(request, reply);
+            int length = dispatcher.answer(request, reply, succeed);
+            if (isAnsweredEarly) {
+                isAnsweredEarly = false;
+                afterAnswers.readLock().unlock();
+                return;
+            }
             if (mayStall) {
                 opening.remove(request.unique());
             }

@@ -350,7 +350,7 @@ public final class ReverseTree implements FileTree {
     }
 
     @Override
-    public void remove(Node folder, Name name) throws FsException {
+    public void remove(Node folder, Name name, Runnable whenGone) throws FsException {
         throw readOnly();
     }
 

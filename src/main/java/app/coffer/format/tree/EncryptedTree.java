@@ -294,11 +294,11 @@ public final class EncryptedTree implements FileTree {
     }
 
     @Override
-    public @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName) throws FsException {
+    public @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone) throws FsException {
         var parent = toChange(folder, name);
         var target = toChange(batch);
         shared.requireMayLeave(parent, target);
-        return new Discards(disk, contents, nodes, attributes).discard(parent, name, target, keptName);
+        return new Discards(disk, contents, nodes, attributes).discard(parent, name, target, keptName, whenGone);
     }
 
     @Override
@@ -333,8 +333,8 @@ public final class EncryptedTree implements FileTree {
     }
 
     @Override
-    public void remove(Node folder, Name name) throws FsException {
-        removals.remove(toChange(folder), name);
+    public void remove(Node folder, Name name, Runnable whenGone) throws FsException {
+        removals.remove(toChange(folder), name, whenGone);
     }
 
     @Override

@@ -191,7 +191,6 @@ final class Nodes {
             }
             case LeafNode leaf -> leaf.left(from);
         }
-        notes.removed(entry);
     }
 
     /** Of a folder's two entries, makes the one that is not {@code place} its second place. */

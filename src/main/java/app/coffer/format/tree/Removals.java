@@ -14,15 +14,14 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
     /** An entry that may go, with the content folders that go with it. */
     record Victim(Lookups.Found found, List<String> contentFolders, boolean lastName) {}
 
-    void remove(FolderNode folder, Name name) throws FsException {
+    void remove(FolderNode folder, Name name, Runnable whenGone) throws FsException {
         shared.requireMayLeave(folder, null);
         try (var _ = FolderLock.toChange(folder)) {
             var found = lookups.require(folder, name);
             if (found.node().kind() == Kind.FOLDER) {
                 throw new FsException(Errno.IS_A_FOLDER);
             }
-
-            remove(check(found));
+            remove(check(found), whenGone);
         }
     }
 
@@ -33,7 +32,7 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
             if (found.folder() != null || found.node().kind() != Kind.FOLDER) {
                 throw new FsException(Errno.STALE);
             }
-            remove(new Victim(found, List.of(), true));
+            remove(new Victim(found, List.of(), true), () -> {});
             nodes.survey().outdate();
         }
     }
@@ -50,7 +49,7 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
                     throw new FsException(Errno.NOT_A_FOLDER);
                 }
                 if (Objects.equals(found.folder(), expected)) {
-                    remove(check(found));
+                    remove(check(found), () -> {});
                     return;
                 }
                 expected = found.folder();
@@ -58,7 +57,7 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
         }
     }
 
-    private void remove(Victim victim) throws FsException {
+    private void remove(Victim victim, Runnable whenGone) throws FsException {
         nodes.notes().intend(victim.found.place());
         // Many editors save by moving the old version aside, and deleting it then.
         if (victim.found.node() instanceof LeafNode leaf && nodes.notes().isNoted(leaf)) {
@@ -66,7 +65,7 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
         }
         removeDuplicatesOf(victim.found);
         StoredEntries.remove(victim.found.entryFile(), disk);
-        finish(victim);
+        finish(victim, whenGone);
     }
 
     /** Fails if the entry is a folder that holds something. One of two entries for the same folder may always go. */
@@ -103,11 +102,13 @@ record Removals(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes
     }
 
     /** For when the victim's entry file is gone. */
-    void finish(Victim victim) {
+    void finish(Victim victim, Runnable whenGone) {
         nodes.removed(victim.found, victim.lastName);
         if (victim.lastName) {
             disk.journal().undoLog().deleted(victim.found.stat().identity());
         }
+        whenGone.run();
+        nodes.notes().removed(victim.found);
         victim.contentFolders.forEach(contents::removeIfUnused);
     }
 

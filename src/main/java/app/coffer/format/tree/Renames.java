@@ -102,7 +102,7 @@ record Renames(Ciphertext disk, ContentFolders contents, Lookups lookups, Nodes 
             var replaced = victim == null ? null : victim.found().entryFile();
             var leftOver = new Move(origin, from, target.folder(), to, stored).commit(replaced);
             if (victim != null) {
-                removals.finish(victim);
+                removals.finish(victim, () -> {});
             }
             var place = new Place(newFolder, newName, to);
             nodes.moved(source.node(), source.place(), place);

@@ -27,20 +27,20 @@ final class Keeper {
 
     Ticket ticket(LogEntry.Operation why, TreePath path, Attributes before) throws FsException {
         var folder = intake.batchFolder();
-        var time = intake.stamp();
-        var name = new KeptName(time, why == LogEntry.Operation.REPLACED, path).name();
-        return new Ticket(LogEntry.ofFile(why, time, path, before), new Slot(folder, name));
+        var name = new KeptName(intake.stamp(), why == LogEntry.Operation.REPLACED, path);
+        return new Ticket(LogEntry.ofFile(why, name.time(), path, before), new Slot(folder, name.name()));
     }
 
     /** Deletes the usual file in a series of changes. Returns false, with nothing changed, for any other. */
-    boolean discard(Node folder, TreePath path) throws FsException {
+    boolean discard(Node folder, TreePath path, Runnable whenGone) throws FsException {
         var batch = intake.openFolder();
         if (batch == null) {
             return false;
         }
         var time = intake.stamp();
         var slot = new Slot(batch, new KeptName(time, false, path).name());
-        var was = tree.discard(folder, path.name(), batch, slot.name());
+        // Only the log will tell the path of a file whose kept name is cut.
+        var was = tree.discard(folder, path.name(), batch, slot.name(), KeptName.isCut(slot.name()) ? () -> {} : whenGone);
         if (was != null) {
             intake.kept(LogEntry.ofFile(LogEntry.Operation.REMOVED, time, path, was), slot);
         }

@@ -71,9 +71,9 @@ final class NameChanges {
     }
 
     /** @param always even if it is a lock or swap file */
-    void remove(Node folder, Name name, boolean always) throws FsException {
+    void remove(Node folder, Name name, boolean always, Runnable whenGone) throws FsException {
         try {
-            keeping(false, stripeOf(folder, name), () -> keepOrRemove(folder, name, always));
+            keeping(false, stripeOf(folder, name), () -> keepOrRemove(folder, name, always, whenGone));
         } catch (FsException e) {
             var path = pathOf(folder, name);
             if (e.is(Errno.NO_SPACE) && path != null) {
@@ -83,10 +83,10 @@ final class NameChanges {
         }
     }
 
-    private void keepOrRemove(Node folder, Name name, boolean always) throws FsException {
+    private void keepOrRemove(Node folder, Name name, boolean always, Runnable whenGone) throws FsException {
         var path = pathOf(folder, name);
         beforeDeletionIn(folder);
-        if (path != null && !EditorNames.isScratch(path, 0) && keeper.discard(folder, path)) {
+        if (path != null && !EditorNames.isScratch(path, 0) && keeper.discard(folder, path, whenGone)) {
             return;
         }
         var entry = tree.lookup(folder, name);

@@ -242,7 +242,7 @@ final class Rewind {
             if (entry.kind() == Kind.FOLDER) {
                 nameChanges.removeFolder(entry.parent().node(), entry.name());
             } else {
-                nameChanges.remove(entry.parent().node(), entry.name(), true);
+                nameChanges.remove(entry.parent().node(), entry.name(), true, () -> {});
             }
             entry.removed();
         }

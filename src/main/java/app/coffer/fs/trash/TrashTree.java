@@ -268,12 +268,12 @@ public final class TrashTree extends ForwardingTree {
     }
 
     @Override
-    public void remove(Node folder, Name name) throws FsException {
+    public void remove(Node folder, Name name, Runnable whenGone) throws FsException {
         if (trash.keeps(folder, name)) {
-            nameChanges.remove(folder, existing(folder, name), false);
+            nameChanges.remove(folder, existing(folder, name), false, whenGone);
             trash.sweepIfDue();
         } else {
-            super.remove(folder, existing(folder, name));
+            super.remove(folder, existing(folder, name), whenGone);
         }
     }
 
