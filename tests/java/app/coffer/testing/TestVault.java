@@ -277,6 +277,13 @@ public final class TestVault implements AutoCloseable {
         }
     }
 
+    /** As when the timers run out once. What they put off waits for the next time. */
+    public void letRecordsFallDue() {
+        for (int due = recordWriting.size(); due > 0; due--) {
+            recordWriting.remove().run();
+        }
+    }
+
     public Path folder() {
         return folder;
     }

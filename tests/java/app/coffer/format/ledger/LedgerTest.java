@@ -1,5 +1,6 @@
 package app.coffer.format.ledger;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
@@ -74,6 +75,25 @@ class LedgerTest {
     private static RecordEvent.Compared compare(TestVault vault) throws Exception {
         vault.findings(Depth.FULL, null);
         return vault.records().lastComparison();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "1, 2", "3, 4", "9, 5"})
+    void aBurstOfChangesIsRecordedWhenItEndsOrAfterFiveRounds(int busyRounds, int rounds) throws Exception {
+        var vault = open(folder, "device");
+        vault.mkdir("0");
+        int renames = 0;
+        int round = 0;
+
+        for (; files(folder).isEmpty() && round < 10; round++) {
+            for (int step = 0; step < (round < busyRounds ? 600 : 100); step++) {
+                vault.rename("" + renames, "" + ++renames);
+            }
+            vault.letRecordsFallDue();
+        }
+
+        assertThat(round).isEqualTo(rounds);
+        assertThat(vault.differences(Depth.FULL)).isEmpty();
     }
 
     @Test

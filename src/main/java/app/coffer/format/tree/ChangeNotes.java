@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChangeNotes {
     /** With so many, they are recorded at once. */
-    private static final int MANY = 20_000;
+    static final int MANY = 50_000;
 
     private final Ciphertext disk;
     private final Ledger ledger;

@@ -35,6 +35,11 @@ final class Recorder implements ChangeNotes.Listener {
 
     private static final int ROUNDS_REMEMBERED = 4;
 
+    /** So many changes of names between two rounds are a burst. */
+    private static final int BURST = 1000;
+
+    private static final int MOST_WAITS = 4;
+
     private final Ciphertext disk;
     private final Ledger ledger;
     private final ChangeNotes notes;
@@ -88,8 +93,21 @@ final class Recorder implements ChangeNotes.Listener {
         if (many) {
             Thread.ofPlatform().daemon().name("ledger").start(this::flush);
         } else {
-            later.execute(this::flush);
+            flushLater(0, ledger.intents().mark());
         }
+    }
+
+    /** A burst of changes is recorded once it has ended, since the two would compete for the cores. */
+    private void flushLater(int waited, long firstMark) {
+        long before = ledger.intents().mark();
+        later.execute(() -> {
+            long now = ledger.intents().mark();
+            if (now - before >= BURST && waited < MOST_WAITS && now - firstMark < ChangeNotes.MANY) {
+                flushLater(waited + 1, firstMark);
+            } else {
+                flush();
+            }
+        });
     }
 
     /** Whether anything has been written into the vault since it was unlocked. */
