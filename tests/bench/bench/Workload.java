@@ -99,5 +99,5 @@ record Workload(String id, String name, boolean cached, String before, String sc
                     "`rsync -an`",
                     "rsync -ani ../tree/ drive/tree >changes",
                     "! grep -E '^>f([+]|.s)' changes"),
-            new Workload("rm", "`rm -rf`", "rm -rf drive/tree", "test ! -e drive/tree"));
+            new Workload("rm", "`rm -rf`", "test -d drive/tree; rm -rf drive/tree", "test ! -e drive/tree"));
 }
