@@ -86,6 +86,12 @@ record Workload(String id, String name, boolean cached, String before, String sc
             new Workload("checksum", "checksum", "cd drive/tree && md5sum --quiet -c \"$HOME/sums\"", "true"),
             new Workload("ls", "`ls -lR`", "ls -lR drive/tree >/dev/null", "true"),
             new Workload("du", "`du`", "du -s drive/tree", "true"),
+            new Workload(
+                    "du-warm",
+                    "`du`, warm",
+                    "cp -r ../tree/include drive/first && du -s drive/first && sleep 6",
+                    "du -s drive/tree",
+                    "rm -r drive/first"),
             again("du", "`du`", "du -s drive/tree", "du -s drive/tree"),
             again("ls", "`ls -lR`", "ls -lR drive/tree >/dev/null", "ls -lR drive/tree >/dev/null"),
             again(

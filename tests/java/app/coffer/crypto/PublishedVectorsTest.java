@@ -1,6 +1,5 @@
 package app.coffer.crypto;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import app.coffer.api.Password;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,8 +22,8 @@ class PublishedVectorsTest {
         var sealed = hex("85632d07c6e8f37f950acd320a2ecc93 40c02b9690c4dc04daef7f6afe5c");
 
         for (var siv : sivs) {
-        assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
-        assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
+            assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
+            assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
         }
     }
 
@@ -40,8 +40,8 @@ class PublishedVectorsTest {
                 + "dba77ceb094fa663b7a3f748ba8af829 ea64ad544a272e9c485b62a3fd5c0d");
 
         for (var siv : sivs) {
-        assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
-        assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
+            assertThat(siv.seal(cleartext, associated)).isEqualTo(sealed);
+            assertThat(siv.open(sealed, associated)).isEqualTo(cleartext);
         }
     }
 
@@ -155,12 +155,7 @@ class PublishedVectorsTest {
     }
 
     private static void assertSeals(
-            Sealer jdk,
-            OpenSsl.Algorithm openSsl,
-            byte[] key,
-            byte[] associated,
-            byte[] cleartext,
-            byte[] expected)
+            Sealer jdk, OpenSsl.Algorithm openSsl, byte[] key, byte[] associated, byte[] cleartext, byte[] expected)
             throws Exception {
         assertSeals(jdk, key, associated, cleartext, expected);
         assertSeals(new OpenSslSealer(openSsl), key, associated, cleartext, expected);

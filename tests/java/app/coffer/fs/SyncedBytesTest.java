@@ -15,7 +15,6 @@ import app.coffer.testing.Interceptor;
 import app.coffer.testing.PowerCut;
 import app.coffer.testing.TestVault;
 import app.coffer.testing.Trees;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

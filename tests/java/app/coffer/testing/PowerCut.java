@@ -1,15 +1,15 @@
 package app.coffer.testing;
 
-import java.util.Arrays;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import app.coffer.api.FsException;
 import app.coffer.os.Identity;
 import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;

@@ -1,18 +1,12 @@
 package app.coffer.crypto;
 
 import static app.coffer.crypto.SivCiphers.BLOCK;
-import java.util.function.Supplier;
+
 import app.coffer.os.Pool;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.List;
-import javax.crypto.Cipher;
-import javax.crypto.spec.IvParameterSpec;
-import javax.crypto.spec.SecretKeySpec;
-import org.bouncycastle.crypto.engines.AESEngine;
-import org.bouncycastle.crypto.macs.CMac;
-import org.bouncycastle.crypto.params.KeyParameter;
+import java.util.function.Supplier;
 
 /** AES-SIV (RFC 5297), the cipher for names: the same name in the same folder always gives the same bytes. */
 public final class AesSiv {

@@ -3,13 +3,10 @@ package app.coffer.crypto;
 import static app.coffer.crypto.OpenSsl.DECRYPT;
 import static app.coffer.crypto.OpenSsl.ENCRYPT;
 import static app.coffer.crypto.OpenSsl.require;
-import app.coffer.crypto.OpenSsl.Algorithm;
+
 import app.coffer.api.CipherCombo;
-import app.coffer.os.syscalls.Libc;
+import app.coffer.crypto.OpenSsl.Algorithm;
 import app.coffer.os.syscalls.NativeCall;
-import app.coffer.os.syscalls.NativeLibrary;
-import java.lang.foreign.MemorySegment;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
@@ -57,7 +54,8 @@ final class OpenSslSealer implements Sealer {
             call.bytes().put(nonce, sealed, at, NONCE).put(text, clear, from, length);
             long written = crypt(call, key, binding, nonce, length, ENCRYPT);
             require(call.invoke(evp.finish(), context, call.addressOf(text + length), written, 0, 0, 0));
-            require(call.invoke(evp.control(), context, EVP_CTRL_AEAD_GET_TAG, TAG, call.addressOf(text + length), 0, 0));
+            require(call.invoke(
+                    evp.control(), context, EVP_CTRL_AEAD_GET_TAG, TAG, call.addressOf(text + length), 0, 0));
             call.bytes().get(text, sealed, at + NONCE, length + TAG);
         } finally {
             Reference.reachabilityFence(this);

@@ -112,7 +112,8 @@ public interface FileTree extends AutoCloseable {
      *
      * @param whenGone as for {@link #remove(Node, Name, Runnable)}
      */
-    default @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone) throws FsException {
+    default @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone)
+            throws FsException {
         return null;
     }
 

@@ -1,6 +1,5 @@
 package app.coffer.drive.kernel;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +20,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An input is a row of requests to a new vault, each an opcode, a node, a length and a body. None may end in an I/O
@@ -77,7 +77,8 @@ public final class RequestsTarget implements Target {
                 var request = next(rest, handle);
                 var earlyAnswers = new AtomicInteger();
                 int length = dispatcher.answer(request, reply, earlyAnswers::incrementAndGet);
-                boolean isDeleted = request.opcode() == Opcode.UNLINK && reply.body().getInt(4) == 0;
+                boolean isDeleted =
+                        request.opcode() == Opcode.UNLINK && reply.body().getInt(4) == 0;
                 assertThat(earlyAnswers).hasValueBetween(0, isDeleted ? 1 : 0);
                 assertThat(reply.body().getInt(4))
                         .as(() -> request.opcode() + Trees.textBelow(logs))
@@ -89,7 +90,9 @@ public final class RequestsTarget implements Target {
             }
             for (long open : handles) {
                 dispatcher.answer(
-                        next(ByteBuffer.wrap(request(Opcode.RELEASE, 1, "").getBytes(ISO_8859_1)), open), reply, () -> {});
+                        next(ByteBuffer.wrap(request(Opcode.RELEASE, 1, "").getBytes(ISO_8859_1)), open),
+                        reply,
+                        () -> {});
             }
             leases.takeBackAfter(() -> {});
             leases.close();

@@ -32,8 +32,10 @@ final class Descent {
     private @Nullable EarlyListing lastTaken;
     private boolean isReading;
     private int rows;
-    private int steps;
     private long stepNanos;
+
+    /** Changed only under the monitor. */
+    private volatile int steps;
 
     /** @param reader gives null for a folder that it cannot read ahead */
     Descent(Function<Node, @Nullable EarlyListing> reader, Executor background, LongSupplier nanos) {
@@ -89,8 +91,13 @@ final class Descent {
     }
 
     /** What is read from now on may be outdated before it is used, so nothing is until the next steps. */
-    synchronized void interrupt() {
-        steps = 0;
+    void interrupt() {
+        // Every write comes by here.
+        if (steps > 0) {
+            synchronized (this) {
+                steps = 0;
+            }
+        }
     }
 
     /** Waking a thread costs as much as reading a few names, so it is woken for many. */

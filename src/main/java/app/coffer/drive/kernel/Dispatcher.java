@@ -108,10 +108,11 @@ final class Dispatcher {
             case MKDIR -> names.createFolder(request, reply);
             case SYMLINK -> names.createLink(request, reply);
             case MKNOD -> names.createNode(request, reply);
-            case UNLINK -> names.remove(request, () -> {
-                early.removed();
-                succeed.run();
-            });
+            case UNLINK ->
+                names.remove(request, () -> {
+                    early.removed();
+                    succeed.run();
+                });
             case RMDIR -> names.removeFolder(request);
             case RENAME -> names.rename(request, 8, 0);
             case RENAME2 -> names.rename(request, 16, request.intAt(8));

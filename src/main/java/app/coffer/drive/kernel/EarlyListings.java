@@ -95,7 +95,7 @@ final class EarlyListings {
                 return null;
             }
             var order = new ListingOrder(listing.items());
-            return new EarlyListing(order, lookUp(folder, order), ticket, nanos, editsBefore, removalsBefore);
+            return new EarlyListing(order, lookUpFirst(folder, order), ticket, nanos, editsBefore, removalsBefore);
         } catch (FsException _) {
             // The program's own request will say what is wrong.
             return null;
@@ -105,15 +105,26 @@ final class EarlyListings {
         }
     }
 
-    private SequencedMap<Name, Entry> lookUp(Node folder, ListingOrder order) throws FsException {
+    private SequencedMap<Name, Entry> lookUpFirst(Node folder, ListingOrder order) {
         var rows = order.after(0);
         var entries = LinkedHashMap.<Name, Entry>newLinkedHashMap(Math.min(rows.size(), MOST_ENTRIES));
         for (var row : rows.subList(0, Math.min(rows.size(), MOST_ENTRIES))) {
             var item = row.item();
-            if (item != null) {
-                entries.put(item.name(), tree.lookup(folder, item.name()));
+            var entry = item == null ? null : lookUp(folder, item.name());
+            if (item != null && entry != null) {
+                entries.put(item.name(), entry);
             }
         }
         return entries;
+    }
+
+    /** An entry that cannot be looked up still lists; its own lookup will say why. */
+    @Nullable
+    Entry lookUp(Node folder, Name name) {
+        try {
+            return tree.lookup(folder, name);
+        } catch (FsException _) {
+            return null;
+        }
     }
 }

@@ -7,6 +7,7 @@ import app.coffer.api.Kind;
 import app.coffer.api.Name;
 import app.coffer.drive.HandleTable;
 import app.coffer.drive.PosixRequests;
+import app.coffer.drive.kernel.OpenFolder.Snapshot;
 import app.coffer.fs.Access;
 import app.coffer.fs.Entry;
 import app.coffer.fs.FileTree;
@@ -27,26 +28,6 @@ final class ListingRequests {
     private final Leases leases;
     private final EarlyListings early;
     private final HandleTable<OpenFolder> folders = new HandleTable<>();
-
-    private static final class OpenFolder {
-        final Node node;
-
-        /** Set if the kernel keeps what this handle reads. */
-        final @Nullable Lease lease;
-
-        volatile @Nullable Snapshot snapshot;
-
-        /** Until it no longer holds, or the program starts again. */
-        volatile @Nullable EarlyListing readEarly;
-
-        OpenFolder(Node node, @Nullable Lease lease) {
-            this.node = node;
-            this.lease = lease;
-        }
-    }
-
-    /** @param ticket set if the kernel may use it again */
-    private record Snapshot(ListingOrder order, Leases.@Nullable Ticket ticket, long nanos) {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Found(
@@ -69,8 +50,7 @@ final class ListingRequests {
             tree.checkAccess(node, Access.READ);
         }
         var lease = leases.openFolder(node, request.node());
-        var folder = new OpenFolder(node, lease);
-        folder.readEarly = lease == null ? null : readEarly;
+        var folder = new OpenFolder(node, lease, readEarly);
         reply.opened(folders.add(folder), lease == null ? 0 : FOPEN_CACHE_DIR | (isKept ? FOPEN_KEEP_CACHE : 0));
     }
 
@@ -79,18 +59,15 @@ final class ListingRequests {
         var folder = folders.get(request.longAt(0));
         long offset = request.longAt(8);
         var snapshot = folder.snapshot;
-        if (offset != 0 && snapshot != null && snapshot.order.after(offset).isEmpty()) {
-            folder.readEarly = null;
-            if (snapshot.ticket != null) {
-                leases.listed(snapshot.ticket, snapshot.nanos);
+        if (offset != 0 && snapshot != null && snapshot.order().after(offset).isEmpty()) {
+            folder.endEarlyListing();
+            var ticket = snapshot.ticket();
+            if (ticket != null) {
+                leases.listed(ticket, snapshot.nanos());
             }
             return;
         }
-        var readEarly = folder.readEarly;
-        if (readEarly != null && ((offset == 0) != (snapshot == null) || !early.confirm(readEarly))) {
-            readEarly = null;
-            folder.readEarly = null;
-        }
+        var readEarly = folder.earlyListingFor(offset, early);
         if (offset == 0 || snapshot == null) {
             snapshot = readEarly != null
                     ? new Snapshot(readEarly.order(), readEarly.ticket(), readEarly.nanos())
@@ -102,7 +79,11 @@ final class ListingRequests {
         var subfolders = new ArrayList<Node>();
         // All are looked up first: one that stalled would hold up the answer after others had been leased.
         for (var found : findThoseThatFit(
-                folder, snapshot.order.after(offset), reply.body().remaining(), plus)) {
+                folder.node,
+                readEarly,
+                snapshot.order().after(offset),
+                reply.body().remaining(),
+                plus)) {
             put(reply, found, plus, ticket);
             if (readEarly == null && found.entry != null && found.entry.node().kind() == Kind.FOLDER) {
                 subfolders.add(found.entry.node());
@@ -121,7 +102,8 @@ final class ListingRequests {
         return new Snapshot(new ListingOrder(listing.items()), listing.watched() ? ticket : null, nanos);
     }
 
-    private List<Found> findThoseThatFit(OpenFolder folder, List<ListingOrder.Row> rows, int room, boolean plus) {
+    private List<Found> findThoseThatFit(
+            Node folder, @Nullable EarlyListing readEarly, List<ListingOrder.Row> rows, int room, boolean plus) {
         var found = new ArrayList<Found>();
         int length = 0;
         for (var row : rows) {
@@ -131,7 +113,7 @@ final class ListingRequests {
                 break;
             }
             var item = row.item();
-            found.add(new Found(row, name, plus && item != null ? find(folder, item.name()) : null));
+            found.add(new Found(row, name, plus && item != null ? find(folder, readEarly, item.name()) : null));
         }
         return found;
     }
@@ -162,15 +144,9 @@ final class ListingRequests {
         reply.zeros(paddingOf(found.name));
     }
 
-    /** An entry that cannot be looked up still lists; its own lookup will say why. */
-    private @Nullable Entry find(OpenFolder folder, Name name) {
-        var readEarly = folder.readEarly;
+    private @Nullable Entry find(Node folder, @Nullable EarlyListing readEarly, Name name) {
         var known = readEarly == null ? null : early.entryIn(readEarly, name);
-        try {
-            return known != null ? known : tree.lookup(folder.node, name);
-        } catch (FsException _) {
-            return null;
-        }
+        return known != null ? known : early.lookUp(folder, name);
     }
 
     void release(Request request) throws FsException {

@@ -1,6 +1,5 @@
 package app.coffer.drive.kernel;
 
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import app.coffer.drive.PosixRequests;
 import app.coffer.os.syscalls.Libc;
 import app.coffer.os.syscalls.NativeCall;
@@ -15,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * The threads that take requests from the device and answer them.

@@ -1,6 +1,5 @@
 package app.coffer.format.tree;
 
-import app.coffer.fs.FileTree;
 import app.coffer.api.FsException;
 import app.coffer.api.Kind;
 import app.coffer.api.Name;
@@ -13,6 +12,7 @@ import app.coffer.format.ledger.Deed;
 import app.coffer.format.ledger.Devices;
 import app.coffer.format.ledger.Ledger;
 import app.coffer.format.ledger.LedgerRecord;
+import app.coffer.fs.FileTree;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,7 +3,6 @@ package app.coffer.format.tree;
 import app.coffer.api.FsException;
 import app.coffer.api.Kind;
 import app.coffer.api.Name;
-import app.coffer.api.TreePath;
 import app.coffer.format.DirectoryId;
 import app.coffer.format.ledger.Deed;
 import app.coffer.format.ledger.EntryKey;

@@ -1,6 +1,5 @@
 package app.coffer.format.tree;
 
-import app.coffer.fs.FileTree;
 import app.coffer.api.CofferException;
 import app.coffer.api.Errno;
 import app.coffer.api.FsException;
@@ -15,6 +14,7 @@ import app.coffer.format.ledger.Ledger;
 import app.coffer.format.ledger.LedgerReader;
 import app.coffer.format.ledger.Sightings;
 import app.coffer.format.ledger.Verdict;
+import app.coffer.fs.FileTree;
 import app.coffer.fs.VaultRecords;
 import app.coffer.storage.StoredFolder;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package app.coffer.format.tree;
 
-import app.coffer.fs.FileTree;
 import static app.coffer.format.ledger.Holding.Nothing.NOTHING;
 
 import app.coffer.api.Flaw;
@@ -9,6 +8,7 @@ import app.coffer.format.DirectoryId;
 import app.coffer.format.ledger.EntryKey;
 import app.coffer.format.ledger.Holding;
 import app.coffer.format.ledger.LedgerRecord;
+import app.coffer.fs.FileTree;
 import org.jspecify.annotations.Nullable;
 
 /**

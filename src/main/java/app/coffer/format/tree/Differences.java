@@ -1,6 +1,5 @@
 package app.coffer.format.tree;
 
-import app.coffer.fs.FileTree;
 import static app.coffer.format.ledger.Holding.Nothing.NOTHING;
 
 import app.coffer.api.CofferException;
@@ -14,6 +13,7 @@ import app.coffer.format.ledger.Holding;
 import app.coffer.format.ledger.Ledger;
 import app.coffer.format.ledger.LedgerReader;
 import app.coffer.format.ledger.Verdict;
+import app.coffer.fs.FileTree;
 import app.coffer.fs.VaultRecords;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -14,7 +14,8 @@ record Discards(Ciphertext disk, ContentFolders contents, Nodes nodes, NodeAttri
      * and the disk refuses one that is taken.
      */
     @Nullable
-    Attributes discard(FolderNode folder, Name name, FolderNode batch, Name keptName, Runnable whenGone) throws FsException {
+    Attributes discard(FolderNode folder, Name name, FolderNode batch, Name keptName, Runnable whenGone)
+            throws FsException {
         var stored = folder.storedName(name);
         var kept = batch.storedName(keptName);
         if (stored.isShortened() || kept.isShortened()) {

@@ -294,7 +294,8 @@ public final class EncryptedTree implements FileTree {
     }
 
     @Override
-    public @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone) throws FsException {
+    public @Nullable Attributes discard(Node folder, Name name, Node batch, Name keptName, Runnable whenGone)
+            throws FsException {
         var parent = toChange(folder, name);
         var target = toChange(batch);
         shared.requireMayLeave(parent, target);

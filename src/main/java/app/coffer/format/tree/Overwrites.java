@@ -6,8 +6,8 @@ import app.coffer.api.Errno;
 import app.coffer.api.FsException;
 import app.coffer.format.Sizes;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -126,7 +126,7 @@ final class Overwrites {
 
     /** Lays what is gathered over ciphertext that has just been read from {@code start} on. */
     void overlay(long start, byte[] sealed, int count) {
-waiting.overlay(start, sealed, count);
+        waiting.overlay(start, sealed, count);
     }
 
     /** Whether chunks may be added at the end without {@link #write}. */
@@ -197,7 +197,10 @@ waiting.overlay(start, sealed, count);
     private void store(NavigableMap<Long, byte[]> batch, List<Long> soonWritten) throws FsException {
         for (int attempt = 0; !batch.isEmpty(); attempt++) {
             try (var _ = log.use()) {
-                cover(Stream.concat(batch.keySet().stream(), soonWritten.stream()).toList(), false);
+                cover(
+                        Stream.concat(batch.keySet().stream(), soonWritten.stream())
+                                .toList(),
+                        false);
                 for (var next = batch.firstEntry(); next != null && isSafe(next.getKey()); next = batch.firstEntry()) {
                     chunks.replace(next.getKey(), next.getValue(), next.getValue().length, false, false);
                     batch.pollFirstEntry();

@@ -1,11 +1,11 @@
 package app.coffer.fs.trash;
 
-import app.coffer.fs.FileTree;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import app.coffer.api.FsException;
 import app.coffer.api.TreePath;
+import app.coffer.fs.FileTree;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

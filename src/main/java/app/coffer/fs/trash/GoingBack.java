@@ -1,12 +1,12 @@
 package app.coffer.fs.trash;
 
-import app.coffer.fs.FileTree;
 import app.coffer.api.CofferException;
 import app.coffer.api.Errno;
 import app.coffer.api.Event;
 import app.coffer.api.FsException;
 import app.coffer.api.TreePath;
 import app.coffer.api.Work;
+import app.coffer.fs.FileTree;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

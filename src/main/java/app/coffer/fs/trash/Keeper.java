@@ -40,7 +40,8 @@ final class Keeper {
         var time = intake.stamp();
         var slot = new Slot(batch, new KeptName(time, false, path).name());
         // Only the log will tell the path of a file whose kept name is cut.
-        var was = tree.discard(folder, path.name(), batch, slot.name(), KeptName.isCut(slot.name()) ? () -> {} : whenGone);
+        var was = tree.discard(
+                folder, path.name(), batch, slot.name(), KeptName.isCut(slot.name()) ? () -> {} : whenGone);
         if (was != null) {
             intake.kept(LogEntry.ofFile(LogEntry.Operation.REMOVED, time, path, was), slot);
         }

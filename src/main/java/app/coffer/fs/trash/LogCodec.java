@@ -1,12 +1,12 @@
 package app.coffer.fs.trash;
 
-import app.coffer.fs.FileTree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import app.coffer.api.Errno;
 import app.coffer.api.FsException;
 import app.coffer.api.Kind;
 import app.coffer.api.TreePath;
+import app.coffer.fs.FileTree;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
