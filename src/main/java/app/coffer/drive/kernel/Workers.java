@@ -9,12 +9,12 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * The threads that take requests from the device and answer them.
@@ -47,8 +47,8 @@ final class Workers {
             Thread.ofPlatform().daemon().name("fuse-watchdog").unstarted(this::watch);
     private volatile boolean watchdogSleeps;
 
-    /** Shared by the workers that have answered, and are still at work on their requests. */
-    private final ReentrantReadWriteLock afterAnswers = new ReentrantReadWriteLock();
+    /** A worker holds a permit while it is still at work on a request that it has answered. */
+    private final Semaphore afterAnswers = new Semaphore(MOST);
 
     Workers(Device device, Dispatcher dispatcher) {
         this.device = device;
@@ -68,8 +68,8 @@ final class Workers {
 
     /** For after the unmount: the kernel waits for no request that it has an answer to. */
     void finishAnswered() {
-        afterAnswers.writeLock().lock();
-        afterAnswers.writeLock().unlock();
+        afterAnswers.acquireUninterruptibly(MOST);
+        afterAnswers.release(MOST);
     }
 
     private void recruit() {
@@ -225,7 +225,7 @@ final class Workers {
         }
 
         private void succeed() {
-            afterAnswers.readLock().lock();
+            afterAnswers.acquireUninterruptibly();
             isAnsweredEarly = true;
             var _ = device.send(call, out, reply.finish(request.unique(), 0));
         }
@@ -240,7 +240,7 @@ final class Workers {
             int length = dispatcher.answer(request, reply, succeed);
             if (isAnsweredEarly) {
                 isAnsweredEarly = false;
-                afterAnswers.readLock().unlock();
+                afterAnswers.release();
                 return;
             }
             if (mayStall) {
