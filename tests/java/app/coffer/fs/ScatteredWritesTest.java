@@ -9,6 +9,7 @@ import app.coffer.api.Errno;
 import app.coffer.api.FsException;
 import app.coffer.format.Sizes;
 import app.coffer.format.tree.Journals;
+import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
 import app.coffer.testing.FaultyDisk;
 import app.coffer.testing.Interceptor;
@@ -21,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -163,18 +165,80 @@ class ScatteredWritesTest {
             vault.keepJournal(temp.resolve("journals"), false);
             try (var file = vault.open("file", Access.WRITE)) {
                 isFailing.set(true);
-                assertFails(Errno.NO_SPACE, () -> {
-                    for (int chunk = 0; chunk < CHUNKS; chunk++) {
-                        file.write((long) chunk * Sizes.CHUNK, stamped(chunk + 1));
-                        model.put(chunk * Sizes.CHUNK, stamped(chunk + 1).array());
-                    }
-                });
+                assertFails(Errno.NO_SPACE, () -> stampEachChunk(file, model));
                 assertFails(Errno.NO_SPACE, file::flush);
                 isFailing.set(false);
             }
         }
 
         assertHolds(model.array());
+    }
+
+    @Test
+    void aSyncOfTheLogThatFailsOnceIsReportedAndTheLogStartsAgain() throws Exception {
+        var hasFailed = new AtomicBoolean();
+        var placesSince = new ConcurrentLinkedQueue<Long>();
+        UnaryOperator<StoredFolder> failing = real -> Interceptor.wrap(real, (_, method, arguments) -> {
+            if (method.equals("write") && hasFailed.get()) {
+                placesSince.add((long) arguments[0]);
+            } else if (method.equals("syncData") && !hasFailed.getAndSet(true)) {
+                throw new FsException(Errno.IO);
+            }
+            return true;
+        });
+        var model = ByteBuffer.allocate(SIZE);
+        try (var vault = TestVault.open(folder)) {
+            vault.keepJournal(new Journals(temp.resolve("journals"), "key", failing), false);
+            try (var file = vault.open("file", Access.WRITE)) {
+                assertFails(Errno.IO, () -> stampEachChunk(file, model));
+            }
+        }
+
+        assertThat(placesSince).first().isEqualTo(0L);
+        assertHolds(model.array());
+    }
+
+    @Test
+    void aProgramHearsOfItsLostWritesEvenIfAnotherFilesCheckpointFoundThem() throws Exception {
+        var isFailing = new AtomicBoolean();
+        UnaryOperator<StoredFolder> failing = real -> Interceptor.wrap(real, (target, method, _) -> {
+            if (method.equals("sync")
+                    && target instanceof StoredFile file
+                    && file.stat().size() < SIZE
+                    && isFailing.getAndSet(false)) {
+                throw new FsException(Errno.IO);
+            }
+            return true;
+        });
+        UnaryOperator<StoredFolder> small = real -> Interceptor.wrap(real, (_, method, arguments) -> {
+            if (method.equals("write") && (long) arguments[0] > SIZE / 2) {
+                throw new FsException(Errno.NO_SPACE);
+            }
+            return true;
+        });
+        try (var vault = TestVault.open(folder, failing)) {
+            vault.write("other", new byte[2 * BLOCK]);
+            vault.keepJournal(new Journals(temp.resolve("journals"), "key", small), false);
+            try (var other = vault.open("other", Access.WRITE);
+                    var file = vault.open("file", Access.WRITE)) {
+                other.write(0, stamped(1));
+                other.flush();
+                isFailing.set(true);
+                assertFails(Errno.IO, () -> stampEachChunk(file, ByteBuffer.allocate(SIZE)));
+
+                assertFails(Errno.IO, other::sync);
+                other.sync();
+            }
+        }
+    }
+
+    /** The model gets the writes that succeed. */
+    private static void stampEachChunk(Handle file, ByteBuffer model) throws FsException {
+        for (int chunk = 0; chunk < CHUNKS; chunk++) {
+            file.write((long) chunk * Sizes.CHUNK, stamped(chunk + 1));
+            model.put(chunk * Sizes.CHUNK, stamped(chunk + 1).array());
+        }
+        file.flush();
     }
 
     private static boolean isHelper() {

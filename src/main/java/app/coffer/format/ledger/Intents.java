@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Intents {
     private static final String SUFFIX = ".intents";
-    private static final int SLOTS = 1 << 17;
+    private static final int SLOTS = 1 << 18;
     private static final ValueLayout.OfLong SLOT = JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN);
 
     /** Systems write a changed page back within half of this. */

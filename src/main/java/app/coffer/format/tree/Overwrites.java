@@ -80,9 +80,13 @@ final class Overwrites {
         }
     }
 
-    /** The sync that followed {@link #beforeSync} has ended. */
-    void synced() {
+    /** The sync that followed {@link #beforeSync} has ended. It fails after all if a checkpoint took its error. */
+    void synced() throws FsException {
         if (cover != null) {
+            var failure = cover.failedSync.getAndSet(null);
+            if (failure != null) {
+                throw failure;
+            }
             try (var _ = log.use()) {
                 if (cover.length == Long.MAX_VALUE) {
                     log.release(cover);
@@ -121,7 +125,7 @@ final class Overwrites {
     }
 
     void discard() {
-        waiting.forgetFrom(0);
+        waiting.discard();
     }
 
     /** Lays what is gathered over ciphertext that has just been read from {@code start} on. */

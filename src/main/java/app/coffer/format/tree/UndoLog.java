@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +90,9 @@ final class UndoLog {
 
         /** Set when a checkpoint has synced the file. Anyone may reset it. */
         final AtomicBoolean checkpointed = new AtomicBoolean();
+
+        /** A disk tells of a lost write only once, and a checkpoint may ask before the file's own program does. */
+        final AtomicReference<@Nullable FsException> failedSync = new AtomicReference<>();
 
         private StoredFile file;
 
@@ -207,7 +211,17 @@ final class UndoLog {
             log.makeFindable.run();
             findable = true;
         }
-        log.file.syncData();
+        try {
+            log.file.syncData();
+        } catch (FsException e) {
+            endGeneration();
+            throw e;
+        }
+    }
+
+    /** No entry may follow one that the disk has lost, since reading stops there. */
+    private synchronized void endGeneration() {
+        position = MOST_BYTES + 1;
     }
 
     private Started requireStarted() throws FsException {
@@ -304,7 +318,12 @@ final class UndoLog {
             }
             for (var cover : open) {
                 cover.checkpointed.set(true);
-                cover.file.sync();
+                try {
+                    cover.file.sync();
+                } catch (FsException e) {
+                    cover.failedSync.set(e);
+                    throw e;
+                }
                 release(cover);
             }
         } finally {

@@ -1,5 +1,6 @@
 package app.coffer.format.tree;
 
+import app.coffer.api.Errno;
 import app.coffer.api.FsException;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,8 +21,10 @@ final class WaitingChunks {
     private final TreeMap<Long, byte[]> gathered = new TreeMap<>();
     private final SpareCores cores = new SpareCores();
     private volatile boolean hasAny;
-    private boolean hasFailed;
     private @Nullable Batch underWay;
+
+    /** A disk tells only once that a sync has failed, so the writer hears of this even if the second try succeeds. */
+    private @Nullable FsException untold;
 
     interface Store {
         /** Takes each chunk out of the map once it is stored. */
@@ -29,7 +32,8 @@ final class WaitingChunks {
     }
 
     /** Readers need all of its chunks until it is settled, since they may have read one that was half written. */
-    private record Batch(NavigableMap<Long, byte[]> all, Map<Long, byte[]> left, CompletableFuture<?> done) {}
+    private record Batch(
+            NavigableMap<Long, byte[]> all, Map<Long, byte[]> left, CompletableFuture<@Nullable FsException> failure) {}
 
     WaitingChunks(GatheredChunks memory) {
         this.memory = memory;
@@ -42,7 +46,7 @@ final class WaitingChunks {
 
     /** Whether a batch is being stored, and more can be gathered meanwhile. */
     boolean hasRoomBesideBatch() {
-        return underWay != null && !underWay.done.isDone() && gathered.size() < BATCH && !memory.isFull();
+        return underWay != null && !underWay.failure.isDone() && gathered.size() < BATCH && !memory.isFull();
     }
 
     /** Starts to store a full batch. It waits for the disk if there is no room, or the last batch has failed. */
@@ -50,23 +54,22 @@ final class WaitingChunks {
         if (underWay != null) {
             return;
         }
-        if (memory.isFull() || hasFailed) {
+        if (memory.isFull() || untold != null) {
             storeAll(store);
         } else if (gathered.size() >= BATCH) {
             var left = new TreeMap<>(gathered);
-            var done = cores.start(() -> tryToStore(store, left)).exceptionally(_ -> false);
-            underWay = new Batch(new TreeMap<>(gathered), left, done);
+            var failure = cores.start(() -> failureOf(store, left)).exceptionally(_ -> new FsException(Errno.IO));
+            underWay = new Batch(new TreeMap<>(gathered), left, failure);
             gathered.clear();
         }
     }
 
-    /** The second try, on the writer's own thread, says what is wrong. */
-    private static boolean tryToStore(Store store, NavigableMap<Long, byte[]> chunks) {
+    private static @Nullable FsException failureOf(Store store, NavigableMap<Long, byte[]> chunks) {
         try {
             store.store(chunks);
-            return true;
-        } catch (FsException _) {
-            return false;
+            return null;
+        } catch (FsException e) {
+            return e;
         }
     }
 
@@ -86,9 +89,18 @@ final class WaitingChunks {
             gathered.clear();
             try {
                 store.store(left);
+            } catch (FsException e) {
+                untold = null;
+                throw e;
             } finally {
                 takeBack(all, left);
             }
+        }
+        var failure = untold;
+        untold = null;
+        hasAny = false;
+        if (failure != null) {
+            throw failure;
         }
     }
 
@@ -96,7 +108,7 @@ final class WaitingChunks {
     void settle() {
         var batch = underWay;
         if (batch != null) {
-            cores.await(batch.done);
+            untold = cores.await(batch.failure);
             underWay = null;
             takeBack(batch.all, batch.left);
         }
@@ -108,8 +120,7 @@ final class WaitingChunks {
                 memory.giveBack(chunk);
             }
         });
-        hasFailed = !left.isEmpty();
-        hasAny = !gathered.isEmpty();
+        hasAny = !gathered.isEmpty() || untold != null;
     }
 
     void forgetFrom(long offset) {
@@ -117,7 +128,13 @@ final class WaitingChunks {
         var unwanted = gathered.tailMap(offset);
         unwanted.values().forEach(memory::giveBack);
         unwanted.clear();
-        hasAny = !gathered.isEmpty();
+        hasAny = !gathered.isEmpty() || untold != null;
+    }
+
+    void discard() {
+        settle();
+        untold = null;
+        forgetFrom(0);
     }
 
     /** Lays them over ciphertext that has just been read from {@code start} on. */
