@@ -22,6 +22,9 @@ abstract class DavServer {
 
     abstract void stop() throws Exception;
 
+    /** What was deleted would otherwise go on taking memory and the disk's time, on one server and not the other. */
+    void purge() throws IOException {}
+
     /** Sends requests over one connection. The options are lines of curl's configuration, with {@code ~/} for the root. */
     String curl(String... options) throws IOException {
         var configuration = "user = coffer:" + password + "\nheader = Expect:\n"
@@ -58,6 +61,11 @@ abstract class DavServer {
             @Override
             void stop() throws IOException {
                 scratch.run("", Scratch.COFFER, "lock", vault);
+            }
+
+            @Override
+            void purge() throws IOException {
+                scratch.run("", Scratch.COFFER, "trash", "empty", vault);
             }
         };
     }

@@ -54,6 +54,7 @@ final class WebDavSpeed {
 
     private static void empty(DavServer server, String folder) throws IOException {
         server.curl("request = DELETE", "url = ~/" + folder + "/");
+        server.purge();
         server.curl("request = MKCOL", "url = ~/" + folder + "/");
     }
 

@@ -4,6 +4,7 @@ import app.coffer.api.Errno;
 import app.coffer.api.FsException;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class WaitingChunks {
 
     /** Readers need all of its chunks until it is settled, since they may have read one that was half written. */
     private record Batch(
-            NavigableMap<Long, byte[]> all, Map<Long, byte[]> left, CompletableFuture<@Nullable FsException> failure) {}
+            NavigableMap<Long, byte[]> all, Map<Long, byte[]> left, CompletableFuture<Optional<FsException>> failure) {}
 
     WaitingChunks(GatheredChunks memory) {
         this.memory = memory;
@@ -58,18 +59,19 @@ final class WaitingChunks {
             storeAll(store);
         } else if (gathered.size() >= BATCH) {
             var left = new TreeMap<>(gathered);
-            var failure = cores.start(() -> failureOf(store, left)).exceptionally(_ -> new FsException(Errno.IO));
+            var failure = cores.start(() -> failureOf(store, left))
+                    .exceptionally(_ -> Optional.of(new FsException(Errno.IO)));
             underWay = new Batch(new TreeMap<>(gathered), left, failure);
             gathered.clear();
         }
     }
 
-    private static @Nullable FsException failureOf(Store store, NavigableMap<Long, byte[]> chunks) {
+    private static Optional<FsException> failureOf(Store store, NavigableMap<Long, byte[]> chunks) {
         try {
             store.store(chunks);
-            return null;
+            return Optional.empty();
         } catch (FsException e) {
-            return e;
+            return Optional.of(e);
         }
     }
 
@@ -108,7 +110,7 @@ final class WaitingChunks {
     void settle() {
         var batch = underWay;
         if (batch != null) {
-            untold = cores.await(batch.failure);
+            untold = cores.await(batch.failure).orElse(null);
             underWay = null;
             takeBack(batch.all, batch.left);
         }
