@@ -74,6 +74,10 @@ final class DriveSpeed {
     private void time(Contestant contestant, Workload workload, int round) throws IOException {
         // What the one before left unwritten must not count against this one.
         scratch.shell("sync -f . && cat data >/dev/null && cd " + contestant.id() + "\n" + workload.cacheScript());
+        if (Boolean.getBoolean("ballast")) {
+            // A virtual machine's host takes free memory back, and lending it again can cost more than the workload.
+            scratch.shell("dd if=/dev/zero of=ballast bs=128k count=20000 && rm ballast");
+        }
         try (var drive = new Mounted(scratch, contestant)) {
             var run = drive.run(workload);
             results.add(contestant, workload, run);
