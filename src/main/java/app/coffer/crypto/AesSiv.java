@@ -31,7 +31,7 @@ public final class AesSiv {
     }
 
     private static Supplier<SivCiphers> ciphersUnder(byte[] s2vKey, byte[] counterKey) {
-        var openSsl = OpenSslSivCiphers.Functions.find(s2vKey.length);
+        var openSsl = OpenSslSivCiphers.AES_256;
         return () -> openSsl != null
                 ? new OpenSslSivCiphers(openSsl, s2vKey, counterKey)
                 : new JavaSivCiphers(s2vKey, counterKey);

@@ -5,6 +5,7 @@ import app.coffer.os.syscalls.NativeCall;
 import app.coffer.os.syscalls.NativeLibrary;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The system's OpenSSL 3, and its functions for ciphers. Unlike the JDK's, these run at full speed from the first byte. */
@@ -87,6 +88,17 @@ record OpenSsl(
                 }
             });
             return context;
+        }
+    }
+
+    /** Runs a function that takes a key's address, and wipes that copy of the key, since the memory is lent on. */
+    static void setKey(NativeCall call, byte[] key, LongUnaryOperator function) {
+        int at = call.reserve(key.length);
+        call.bytes().put(at, key);
+        try {
+            require(function.applyAsLong(call.addressOf(at)));
+        } finally {
+            call.bytes().put(at, new byte[key.length]);
         }
     }
 

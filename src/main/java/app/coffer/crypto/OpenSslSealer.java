@@ -114,12 +114,11 @@ final class OpenSslSealer implements Sealer {
         if (secret.length != MasterKeys.KEY_BYTES) {
             throw new GeneralSecurityException("not a 256-bit key");
         }
-        int lent = call.reserve(secret.length);
-        call.bytes().put(lent, secret);
-        long result = call.invoke(evp.init(), context, 0, 0, call.addressOf(lent), nonce, direction);
-        Arrays.fill(secret, (byte) 0);
-        call.bytes().put(lent, secret);
-        require(result);
+        try {
+            OpenSsl.setKey(call, secret, lent -> call.invoke(evp.init(), context, 0, 0, lent, nonce, direction));
+        } finally {
+            Arrays.fill(secret, (byte) 0);
+        }
         keyed = key;
     }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * functions, since {@code EVP_MAC_init} does not start anew in 3.0.2, which Ubuntu 22.04 has.
  */
 final class OpenSslSivCiphers implements SivCiphers {
+    /** Null where the system does not offer it. */
+    static final @Nullable Functions AES_256 = Functions.find(MasterKeys.KEY_BYTES);
+
     private static final int SLICE = 64 << 10;
 
     private final Functions functions;
@@ -22,7 +25,14 @@ final class OpenSslSivCiphers implements SivCiphers {
     private final long counter;
 
     /** For one length of key. */
-    record Functions(Algorithm cbc, Algorithm ctr, MemorySegment init, MemorySegment update, MemorySegment finish) {
+    record Functions(
+            Algorithm cbc,
+            Algorithm ctr,
+            MemorySegment create,
+            MemorySegment free,
+            MemorySegment init,
+            MemorySegment update,
+            MemorySegment finish) {
 
         /** Null where the system lacks any of them. */
         static @Nullable Functions find(int keyBytes) {
@@ -36,6 +46,8 @@ final class OpenSslSivCiphers implements SivCiphers {
                 return new Functions(
                         cbc,
                         ctr,
+                        library.symbol("CMAC_CTX_new"),
+                        library.symbol("CMAC_CTX_free"),
                         library.symbol("CMAC_Init"),
                         library.symbol("CMAC_Update"),
                         library.symbol("CMAC_Final"));
@@ -48,20 +60,12 @@ final class OpenSslSivCiphers implements SivCiphers {
     OpenSslSivCiphers(Functions functions, byte[] macKey, byte[] counterKey) {
         this.functions = functions;
         var evp = functions.ctr.evp();
-        cmac = OpenSsl.allocate(
-                this, evp.library().symbol("CMAC_CTX_new"), evp.library().symbol("CMAC_CTX_free"));
+        cmac = OpenSsl.allocate(this, functions.create, functions.free);
         counter = functions.ctr.newContext(this);
         try (var call = NativeCall.begin()) {
-            int at = call.reserve(MasterKeys.KEY_BYTES);
-            long key = call.addressOf(at);
-            try {
-                call.bytes().put(at, macKey);
-                require(call.invoke(functions.init, cmac, key, macKey.length, functions.cbc.address(), 0, 0));
-                call.bytes().put(at, counterKey);
-                require(call.invoke(evp.init(), counter, 0, 0, key, 0, ENCRYPT));
-            } finally {
-                call.bytes().put(at, new byte[MasterKeys.KEY_BYTES]);
-            }
+            long cbc = functions.cbc.address();
+            OpenSsl.setKey(call, macKey, key -> call.invoke(functions.init, cmac, key, macKey.length, cbc, 0, 0));
+            OpenSsl.setKey(call, counterKey, key -> call.invoke(evp.init(), counter, 0, 0, key, 0, ENCRYPT));
         }
     }
 
