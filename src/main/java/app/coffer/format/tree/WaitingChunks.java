@@ -2,7 +2,6 @@ package app.coffer.format.tree;
 
 import app.coffer.api.Errno;
 import app.coffer.api.FsException;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -22,7 +21,7 @@ final class WaitingChunks {
     private final TreeMap<Long, byte[]> gathered = new TreeMap<>();
     private final SpareCores cores = new SpareCores();
     private volatile boolean hasAny;
-    private @Nullable Batch underWay;
+    private @Nullable UnderWay underWay;
 
     /** A disk tells only once that a sync has failed, so the writer hears of this even if the second try succeeds. */
     private @Nullable FsException untold;
@@ -33,8 +32,9 @@ final class WaitingChunks {
     }
 
     /** Readers need all of its chunks until it is settled, since they may have read one that was half written. */
-    private record Batch(
-            NavigableMap<Long, byte[]> all, Map<Long, byte[]> left, CompletableFuture<Optional<FsException>> failure) {}
+    private record Batch(NavigableMap<Long, byte[]> all, NavigableMap<Long, byte[]> left) {}
+
+    private record UnderWay(Batch batch, CompletableFuture<Optional<FsException>> failure) {}
 
     WaitingChunks(GatheredChunks memory) {
         this.memory = memory;
@@ -58,12 +58,17 @@ final class WaitingChunks {
         if (memory.isFull() || untold != null) {
             storeAll(store);
         } else if (gathered.size() >= BATCH) {
-            var left = new TreeMap<>(gathered);
-            var failure = cores.start(() -> failureOf(store, left))
+            var batch = takeGathered();
+            var failure = cores.start(() -> failureOf(store, batch.left))
                     .exceptionally(_ -> Optional.of(new FsException(Errno.IO)));
-            underWay = new Batch(new TreeMap<>(gathered), left, failure);
-            gathered.clear();
+            underWay = new UnderWay(batch, failure);
         }
+    }
+
+    private Batch takeGathered() {
+        var batch = new Batch(new TreeMap<>(gathered), new TreeMap<>(gathered));
+        gathered.clear();
+        return batch;
     }
 
     private static Optional<FsException> failureOf(Store store, NavigableMap<Long, byte[]> chunks) {
@@ -86,16 +91,14 @@ final class WaitingChunks {
     void storeAll(Store store) throws FsException {
         settle();
         if (!gathered.isEmpty()) {
-            var all = new TreeMap<>(gathered);
-            var left = new TreeMap<>(gathered);
-            gathered.clear();
+            var batch = takeGathered();
             try {
-                store.store(left);
+                store.store(batch.left);
             } catch (FsException e) {
                 untold = null;
                 throw e;
             } finally {
-                takeBack(all, left);
+                takeBack(batch);
             }
         }
         var failure = untold;
@@ -108,17 +111,17 @@ final class WaitingChunks {
 
     /** Waits until nothing is under way. */
     void settle() {
-        var batch = underWay;
-        if (batch != null) {
-            untold = cores.await(batch.failure).orElse(null);
+        var started = underWay;
+        if (started != null) {
+            untold = cores.await(started.failure).orElse(null);
             underWay = null;
-            takeBack(batch.all, batch.left);
+            takeBack(started.batch);
         }
     }
 
-    private void takeBack(Map<Long, byte[]> all, Map<Long, byte[]> left) {
-        all.forEach((offset, chunk) -> {
-            if (!left.containsKey(offset) || gathered.putIfAbsent(offset, chunk) != null) {
+    private void takeBack(Batch batch) {
+        batch.all.forEach((offset, chunk) -> {
+            if (!batch.left.containsKey(offset) || gathered.putIfAbsent(offset, chunk) != null) {
                 memory.giveBack(chunk);
             }
         });
@@ -142,7 +145,7 @@ final class WaitingChunks {
     /** Lays them over ciphertext that has just been read from {@code start} on. */
     void overlay(long start, byte[] sealed, int count) {
         if (underWay != null) {
-            overlay(underWay.all, start, sealed, count);
+            overlay(underWay.batch.all, start, sealed, count);
         }
         if (hasAny) {
             overlay(gathered, start, sealed, count);
