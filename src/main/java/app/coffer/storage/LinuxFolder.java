@@ -46,8 +46,8 @@ final class LinuxFolder implements StoredFolder {
     private static final Set<Long> DEPENDABLE = Set.of(
             0xef53L, 0x58465342L, 0x9123683eL, 0x2fc12fc1L, 0xf2f52010L, 0xca451a4eL, 0x01021994L, 0x794c7630L, NFS);
 
-    private static final Duration LEASE_PATIENCE = Duration.ofMinutes(1);
-    private static final Duration LEASE_POLL = Duration.ofMillis(20);
+    private static final long LEASE_PATIENCE_NANOS = Duration.ofMinutes(1).toNanos();
+    private static final long LEASE_POLL_NANOS = Duration.ofMillis(20).toNanos();
     private static final int R_OK = 4;
     private static final int W_OK = 2;
 
@@ -347,10 +347,10 @@ final class LinuxFolder implements StoredFolder {
     private int openPastLease(String name, int flags) throws FsException {
         try (var call = NativeCall.begin()) {
             long path = call.text(name);
-            long tries = LEASE_PATIENCE.dividedBy(LEASE_POLL);
+            long tries = LEASE_PATIENCE_NANOS / LEASE_POLL_NANOS;
             long result;
             while ((result = call.call(Syscall.OPENAT, descriptor, path, flags, 0, 0)) == -Libc.EAGAIN && tries-- > 0) {
-                LockSupport.parkNanos(LEASE_POLL.toNanos());
+                LockSupport.parkNanos(LEASE_POLL_NANOS);
             }
             return (int) Libc.check(result);
         }

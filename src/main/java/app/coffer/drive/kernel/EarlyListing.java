@@ -4,6 +4,7 @@ import app.coffer.api.Kind;
 import app.coffer.api.Name;
 import app.coffer.fs.Entry;
 import app.coffer.fs.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SequencedMap;
 
@@ -26,9 +27,12 @@ record EarlyListing(
     }
 
     List<Node> subfolders() {
-        return entries.values().stream()
-                .map(Entry::node)
-                .filter(node -> node.kind() == Kind.FOLDER)
-                .toList();
+        var subfolders = new ArrayList<Node>();
+        for (var entry : entries.values()) {
+            if (entry.node().kind() == Kind.FOLDER) {
+                subfolders.add(entry.node());
+            }
+        }
+        return subfolders;
     }
 }

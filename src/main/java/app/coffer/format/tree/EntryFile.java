@@ -6,6 +6,7 @@ import app.coffer.format.Layout;
 import app.coffer.format.StoredName;
 import app.coffer.os.sync.ClientFiles;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,5 +84,21 @@ record EntryFile(
 
     boolean isStandIn() {
         return standsFor != null;
+    }
+
+    /** A deletion calls it for each folder above, and a record's own is slow until it has been optimised. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EntryFile that
+                && kind == that.kind
+                && node.equals(that.node)
+                && content.equals(that.content)
+                && Objects.equals(inner, that.inner)
+                && Objects.equals(standsFor, that.standsFor);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * node.hashCode() + content.hashCode();
     }
 }

@@ -3,6 +3,7 @@ package app.coffer.format.tree;
 import app.coffer.api.FsException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -78,11 +79,10 @@ final class Survey {
      */
     private record Rests(Duration reading, Duration deleting, Duration renewal, Duration pause) {
         static Rests after(Duration cost) {
-            var earned = cost.multipliedBy(REST_FACTOR);
-            var deleting = Collections.min(List.of(earned, longer(LONGEST_DELETING_REST, cost.multipliedBy(2))));
-            var renewal = cost.compareTo(WORTH_A_THREAD) > 0 ? deleting.minus(cost.multipliedBy(3)) : deleting;
-            return new Rests(
-                    longer(READING_REST, earned), deleting, renewal, longer(SHORTEST_PAUSE, cost.multipliedBy(2)));
+            var earned = times(REST_FACTOR, cost);
+            var deleting = Collections.min(List.of(earned, longer(LONGEST_DELETING_REST, times(2, cost))));
+            var renewal = cost.compareTo(WORTH_A_THREAD) > 0 ? deleting.minus(times(3, cost)) : deleting;
+            return new Rests(longer(READING_REST, earned), deleting, renewal, longer(SHORTEST_PAUSE, times(2, cost)));
         }
     }
 
@@ -156,7 +156,7 @@ final class Survey {
             return look.graph;
         }
         synchronized (this) {
-            return !last.ended.equals(look.ended) && isYounger(last, last.cost.multipliedBy(REST_FACTOR))
+            return !last.ended.equals(look.ended) && isYounger(last, times(REST_FACTOR, last.cost))
                     ? last.graph
                     : look(true);
         }
@@ -192,6 +192,11 @@ final class Survey {
         return one.compareTo(other) > 0 ? one : other;
     }
 
+    /** {@link Duration#multipliedBy} would load {@code BigDecimal}, while the first listing waits. */
+    private static Duration times(int factor, Duration duration) {
+        return Duration.of(factor * TimeUnit.MICROSECONDS.convert(duration), ChronoUnit.MICROS);
+    }
+
     private synchronized FolderGraph look(boolean mayTrustTimes) throws FsException {
         long seenOutdatings = outdatings.get();
         var start = disk.clock().instant();
@@ -216,7 +221,7 @@ final class Survey {
             lastTook = took;
         } else {
             allRead = end;
-            timesTrustedFor = longer(TIMES_TRUSTED, took.multipliedBy(TIMES_TRUSTED_FACTOR));
+            timesTrustedFor = longer(TIMES_TRUSTED, times(TIMES_TRUSTED_FACTOR, took));
         }
         last = new Look(graph, end, cost, seenOutdatings);
         return graph;
