@@ -24,7 +24,7 @@ final class LateReleases {
     private static final int THREADS = 4;
     private static final int MOST = 256;
     private static final int BATCH = 16;
-    private static final long DELAY_MILLIS = 5;
+    private static final long DELAY_MILLIS = 20;
 
     private static final Semaphore ROOM = new Semaphore(MOST, true);
     private static final Queue<Integer> WAITING = new ConcurrentLinkedQueue<>();

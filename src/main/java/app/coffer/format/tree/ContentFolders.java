@@ -22,6 +22,7 @@ final class ContentFolders {
     private static final int OWNER_ALL = 0700;
 
     private final Ciphertext disk;
+    private final RecentIds ids;
     private volatile CopiedPrefixes copiedPrefixes = new CopiedPrefixes(List.of(), Instant.MIN, 0);
 
     private record CopiedPrefixes(List<String> names, Instant changed, long millis) {}
@@ -34,8 +35,9 @@ final class ContentFolders {
         }
     }
 
-    ContentFolders(Ciphertext disk) {
+    ContentFolders(Ciphertext disk, RecentIds ids) {
         this.disk = disk;
+        this.ids = ids;
     }
 
     /** Where a folder's regular entries lie: its content folder or, failing that, a copy. Null if none has arrived. */
@@ -96,7 +98,7 @@ final class ContentFolders {
     Content findOrCreate(FolderNode folder) throws FsException {
         var place = folder.place();
         // What was put into a folder that another machine has replaced would be in no folder at all.
-        if (place != null && IdChecks.isReplaced(disk, folder, place.entryFile()) && place.equals(folder.place())) {
+        if (place != null && ids.isReplaced(folder, place.entryFile()) && place.equals(folder.place())) {
             throw new FsException(Errno.STALE);
         }
         var content = find(folder);
@@ -126,22 +128,33 @@ final class ContentFolders {
     List<String> copiesOf(FolderNode folder) throws FsException {
         var home = folder.content().substring(0, folder.content().lastIndexOf('/'));
         var own = lastStep(folder.content());
-        var parents = new ArrayList<>(List.of(home));
+        var copies = new ArrayList<String>();
         for (var name : copiedPrefixes()) {
             if (name.startsWith(lastStep(home))) {
-                parents.add(Layout.DATA_FOLDER + "/" + name);
+                copies.addAll(foldersLike(Layout.DATA_FOLDER + "/" + name, own));
             }
         }
-        var copies = new ArrayList<String>();
-        for (var parent : parents) {
-            for (var name : foldersIn(parent)) {
-                if (name.startsWith(own) && !(parent.equals(home) && name.equals(own))) {
-                    copies.add(parent + "/" + name);
-                }
-            }
+        var stat = folder.isWatched() ? disk.root().peek(Layout.DATA_FOLDER, lastStep(home)) : null;
+        var known = folder.foundAlone();
+        if (known == null || !known.fits(stat)) {
+            var stamp = Stamp.ifSettled(stat, disk.clock().instant());
+            var beside = foldersLike(home, own);
+            beside.remove(folder.content());
+            folder.setFoundAlone(beside.isEmpty() ? stamp : null);
+            copies.addAll(beside);
         }
         Collections.sort(copies);
         return copies;
+    }
+
+    private List<String> foldersLike(String parent, String start) throws FsException {
+        var paths = new ArrayList<String>();
+        for (var name : foldersIn(parent)) {
+            if (name.startsWith(start)) {
+                paths.add(parent + "/" + name);
+            }
+        }
+        return paths;
     }
 
     private List<String> copiedPrefixes() throws FsException {
@@ -235,16 +248,23 @@ final class ContentFolders {
     private void requireEmpty(String path, StoredFolder content) throws FsException {
         var restricted = openUp(path, content);
         try {
-            for (var child : content.list()) {
-                if (!isDisposable(content, child)) {
-                    throw new FsException(Errno.NOT_EMPTY);
-                }
-            }
+            listDisposable(content);
         } finally {
             if (restricted != null) {
                 changeMode(path, restricted);
             }
         }
+    }
+
+    /** Fails if it holds anything else. */
+    private static List<StoredFolder.Child> listDisposable(StoredFolder content) throws FsException {
+        var children = content.list();
+        for (var child : children) {
+            if (!isDisposable(content, child)) {
+                throw new FsException(Errno.NOT_EMPTY);
+            }
+        }
+        return children;
     }
 
     private static boolean isDisposable(StoredFolder content, StoredFolder.Child child) throws FsException {
@@ -267,15 +287,14 @@ final class ContentFolders {
                 return;
             }
             openUp(path, content);
-            requireEmpty(path, content);
-            var children = new ArrayList<>(content.list());
+            var children = new ArrayList<>(listDisposable(content));
             children.sort(Comparator.comparing(child -> StoredEntries.isOwnId(child.name())));
             for (var child : children) {
                 if (Bystanders.isLitter(child)) {
                     Bystanders.remove(content, child);
                 } else if (child.kind() == Kind.FOLDER) {
                     StoredEntries.removeNodeIfEmpty(content, child.name());
-                } else if (isDisposable(content, child)) {
+                } else {
                     content.removeFile(child.name());
                 }
             }

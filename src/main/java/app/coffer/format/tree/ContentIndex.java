@@ -8,9 +8,6 @@ import app.coffer.format.Layout;
 import app.coffer.os.Stat;
 import app.coffer.os.sync.ClientFiles;
 import app.coffer.storage.StoredFolder;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,11 +28,6 @@ final class ContentIndex {
     private static final Pattern CONTENT = Pattern.compile("(d/[A-Z2-7]{2})[^/]*(/[A-Z2-7]{30})[^/]*");
     private static final int CONTENT_DEPTH = 2;
     private static final int NODE_DEPTH = 3;
-
-    /** Longer than a disk's tick, so that a later change is bound to move a folder's time. */
-    private static final Duration FINE_TICK = Duration.ofMillis(20);
-
-    private static final Duration COARSE_TICK = Duration.ofSeconds(2);
 
     private final Ciphertext disk;
     private final Folder data = new Folder(Layout.DATA_FOLDER, 0);
@@ -61,8 +53,6 @@ final class ContentIndex {
         @Nullable
         Suspects suspects;
     }
-
-    private record Stamp(long inode, Instant modified, Instant changed) {}
 
     /** A stored folder at any depth. */
     private static final class Folder {
@@ -155,17 +145,16 @@ final class ContentIndex {
     }
 
     private boolean update(Folder folder, @Nullable Stat stat, boolean trustTimes) {
-        var stamp = stat == null ? null : new Stamp(stat.identity().inode(), stat.modified(), stat.changed());
-        boolean changed = !trustTimes || stamp == null || !stamp.equals(folder.stamp);
-        if (changed && stamp != null && toPassOver.contains(folder.path) && !folder.leadsOn()) {
+        boolean changed = !trustTimes || folder.stamp == null || !folder.stamp.fits(stat);
+        if (changed && stat != null && toPassOver.contains(folder.path) && !folder.leadsOn()) {
             changed = !folder.passedOver;
             folder.stamp = null;
             folder.passOver();
         } else if (changed) {
             folder.stamp = null;
             folder.passedOver = false;
-            boolean settled = stamp != null && isSettled(stamp.changed);
-            if (read(folder) && settled) {
+            var stamp = Stamp.ifSettled(stat, disk.clock().instant());
+            if (read(folder)) {
                 folder.stamp = stamp;
             }
         }
@@ -195,12 +184,6 @@ final class ContentIndex {
                 opened.close();
             }
         }
-    }
-
-    private boolean isSettled(Instant changed) {
-        boolean coarse = changed.equals(changed.truncatedTo(ChronoUnit.MILLIS));
-        return changed.plus(coarse ? COARSE_TICK : FINE_TICK)
-                .isBefore(disk.clock().instant());
     }
 
     /** Returns false if something in it may still change without moving its times. */

@@ -63,7 +63,8 @@ import org.jspecify.annotations.Nullable;
  * synced chunk in the {@link UndoLog} before it is overwritten. {@link Recovery} mends from both.
  *
  * <p><b>Caches.</b> Two things are trusted without asking the disk, each for half a second: which folder a step of a
- * path leads to ({@link RecentSteps}), and that a folder's content folder lies where it belongs.
+ * path leads to ({@link RecentSteps}), and that a folder's content folder lies where it belongs. What has a
+ * {@link Stamp} is trusted for as long as the disk gives the same times.
  */
 public final class EncryptedTree implements FileTree {
     private final Ciphertext disk;
@@ -106,14 +107,15 @@ public final class EncryptedTree implements FileTree {
                 random,
                 clock);
         this.xattrCodec = xattrCodec;
-        contents = new ContentFolders(disk);
+        var ids = new RecentIds(disk);
+        contents = new ContentFolders(disk, ids);
         var shelf = new RecordsShelf(disk);
         var ledger = new Ledger(disk.hashes(), shelf, random);
         var places = new Records(disk, recordCodec);
         var notes = new ChangeNotes(disk, ledger, places);
         var writers = new OpenWriters(notes);
         var opens = new Opens();
-        nodes = new Nodes(disk, notices, places, notes);
+        nodes = new Nodes(disk, ids, notices, places, notes);
         lookups = new Lookups(disk, contents, nodes, notices);
         creations = new Creations(disk, contents, lookups, nodes);
         shared = new SharedFolders(disk, nodes, lookups);

@@ -26,7 +26,7 @@ final class FolderNode extends StoredNode {
     private volatile @Nullable String syncedAt;
 
     private volatile long contentSeenMillis;
-    private volatile IdChecks.@Nullable Passed lastIdCheck;
+    private volatile @Nullable Stamp foundAlone;
     private volatile StoredWatcher.@Nullable Watch watch;
 
     FolderNode(long id, DirectoryId directoryId, String content, RecentNames names) {
@@ -74,12 +74,19 @@ final class FolderNode extends StoredNode {
         contentSeenMillis = millis;
     }
 
-    IdChecks.@Nullable Passed lastIdCheck() {
-        return lastIdCheck;
+    /** Of the folder above its content folder, from when that held no copy of it. */
+    @Nullable
+    Stamp foundAlone() {
+        return foundAlone;
     }
 
-    void setLastIdCheck(IdChecks.Passed check) {
-        lastIdCheck = check;
+    void setFoundAlone(@Nullable Stamp stamp) {
+        foundAlone = stamp;
+    }
+
+    /** Then every change to its disk goes through this kernel, which gives the times as they are. A share may not. */
+    boolean isWatched() {
+        return watch != null;
     }
 
     StoredWatcher.@Nullable Watch watch() {

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Gives one node for each file and folder, for as long as anyone holds it. */
 final class Nodes {
     private final Ciphertext disk;
+    private final RecentIds ids;
     private final Notices notices;
     private final AtomicLong lastId = new AtomicLong();
     private final WeakNodes<FolderNode> folders = new WeakNodes<>();
@@ -23,7 +24,8 @@ final class Nodes {
     private final InodeNumbers numbers = new InodeNumbers();
     private final Survey survey;
 
-    Nodes(Ciphertext disk, Notices notices, Records records, ChangeNotes notes) {
+    Nodes(Ciphertext disk, RecentIds ids, Notices notices, Records records, ChangeNotes notes) {
+        this.ids = ids;
         this.notes = notes;
         this.disk = disk;
         this.records = records;
@@ -59,7 +61,7 @@ final class Nodes {
         }
         try {
             var standsFor = place.entryFile().standsFor();
-            var folder = folder(standsFor != null ? standsFor : disk.readId(place.entryFile()));
+            var folder = folder(standsFor != null ? standsFor : ids.at(place, entryFile));
             seen(folder, place);
             notices.over(place, Notice.Type.NOT_YET_SYNCED);
             notices.over(place, Notice.Type.DAMAGED);

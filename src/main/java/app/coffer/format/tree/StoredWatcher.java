@@ -126,7 +126,7 @@ final class StoredWatcher implements Watcher {
 
     @Override
     public boolean isWatching(Node node) {
-        return node instanceof FolderNode folder && folder.watch() != null;
+        return node instanceof FolderNode folder && folder.isWatched();
     }
 
     @Override
