@@ -19,10 +19,8 @@ import app.coffer.format.Layout;
 import app.coffer.fs.Attributes;
 import app.coffer.os.Change;
 import app.coffer.os.Special;
-import app.coffer.os.syscalls.Posix;
 import java.nio.ByteBuffer;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,24 +37,11 @@ final class Copier {
     private final byte[] block = new byte[BLOCK];
     private final Comparison comparison;
     private final HardLinks hardLinks = new HardLinks();
-    private final Losses lostXattrs = new Losses("copy.attributesLost");
-    private final Losses lostRights = new Losses("copy.modesNarrowed");
-    private final Unkept unkept = new Unkept();
+    private final AttributeCopier attributeCopier;
     private final boolean replacesOriginal;
-    private @Nullable Grants grants;
     private FileJob.Replacing replacing = FileJob.Replacing.ALL;
     private boolean keepingFails;
     private Message resumeAdvice = Message.of("resume.update");
-    private final int user = Posix.userId();
-    private final int group = Posix.groupId();
-
-    private interface Changeable {
-        void change(Change change) throws FsException;
-    }
-
-    private interface XattrTaker {
-        void set(String name, byte[] value) throws FsException;
-    }
 
     /** For an import or an export. */
     Copier(Job.CopyOptions options, Event.Listener listener, Tally tally) {
@@ -73,6 +58,7 @@ final class Copier {
         }
         this.tally = tally;
         comparison = new Comparison(tally);
+        attributeCopier = new AttributeCopier(problems, options.verify(), replacesOriginal);
     }
 
     /** The old vault is about to be deleted, so FIFOs come along too, and a lost attribute fails the copy. */
@@ -110,9 +96,7 @@ final class Copier {
 
     private void tellLosses() throws CofferException {
         hardLinks.tellLosses(listener);
-        lostXattrs.tell(listener);
-        lostRights.tell(listener);
-        unkept.tell(listener);
+        attributeCopier.tellLosses(listener);
     }
 
     /** Copies what a folder holds into another. A null target stands for one that a dry run has not made. */
@@ -180,14 +164,14 @@ final class Copier {
         if (existing == null) {
             target.createFolder();
         } else if ((existing.mode() & OWNER_ALL) != OWNER_ALL) {
-            tryChange(target::change, Change.ofMode(existing.mode() | OWNER_ALL));
+            AttributeCopier.tryChange(target::change, Change.ofMode(existing.mode() | OWNER_ALL));
         }
         return new FolderCopy(source, target, attributes);
     }
 
     /** A folder's own, and not those of what it holds. */
     void copyOwnXattrs(Endpoint source, Endpoint target) throws FsException, CofferException {
-        verifyXattrs(target, copyXattrs(source, target::setXattr));
+        attributeCopier.verifyXattrs(target, attributeCopier.copyXattrs(source, target::setXattr));
     }
 
     private void copySpecial(Attributes attributes, @Nullable Endpoint target) throws FsException, CofferException {
@@ -200,7 +184,7 @@ final class Copier {
             throw Errno.NOT_SUPPORTED.because("why.device");
         }
         vault.createSpecial(attributes.special());
-        preserve(attributes, vault, vault::change);
+        attributeCopier.preserve(attributes, vault, vault::change);
         tally.addFile(false);
     }
 
@@ -275,7 +259,7 @@ final class Copier {
             throws FsException, CofferException {
         if (attributes.kind() == Kind.LINK) {
             target.createLink(source.readLink());
-            preserve(attributes, target, target::change);
+            attributeCopier.preserve(attributes, target, target::change);
         } else if (shared != null && hardLinks.link(source, shared, target)) {
             tally.addBytes(attributes.size());
         } else {
@@ -297,45 +281,12 @@ final class Copier {
                 output.write(at, block, count);
                 tally.addBytes(count);
             }
-            xattrs = copyXattrs(source, output::setXattr);
-            mode = preserve(attributes, target, output::change);
+            xattrs = attributeCopier.copyXattrs(source, output::setXattr);
+            mode = attributeCopier.preserve(attributes, target, output::change);
             output.publish();
         }
-        unkept.lookAt(target, attributes.modified(), mode);
-        verifyXattrs(target, xattrs);
-    }
-
-    /** Returns those that arrived. It comes before the mode is set, which may forbid it. */
-    private Map<String, byte[]> copyXattrs(Endpoint source, XattrTaker copy) throws CofferException {
-        var arrived = new HashMap<String, byte[]>();
-        try {
-            for (var xattr : source.xattrs().entrySet()) {
-                try {
-                    copy.set(xattr.getKey(), xattr.getValue());
-                    arrived.put(xattr.getKey(), xattr.getValue());
-                } catch (FsException e) {
-                    lostXattr(source, e);
-                }
-            }
-        } catch (FsException e) {
-            lostXattr(source, e);
-        }
-        return arrived;
-    }
-
-    /** Also for "no space", which is how a disk says that an attribute is too long for it. */
-    private void lostXattr(Endpoint source, FsException why) throws CofferException {
-        if (replacesOriginal || why.is(Errno.IO) || why.is(Errno.DAMAGED)) {
-            problems.add(source.label(), why.errno().because("why.attributeLeftOut", why));
-        } else {
-            lostXattrs.add(source.label(), why);
-        }
-    }
-
-    private void verifyXattrs(Endpoint target, Map<String, byte[]> written) throws FsException {
-        if (options.verify() && !Comparison.hasXattrs(target, written)) {
-            throw Errno.IO.because("why.attributeDiffers");
-        }
+        attributeCopier.noteWhatIsUnkept(target, attributes.modified(), mode);
+        attributeCopier.verifyXattrs(target, xattrs);
     }
 
     private boolean isSame(Endpoint source, Attributes attributes, Endpoint target, Attributes existing)
@@ -358,53 +309,6 @@ final class Copier {
         } catch (FsException _) {
             // Copying again mends a damaged copy, and names a damaged original.
             return false;
-        }
-    }
-
-    /** Like {@code cp -a}, it makes do without what cannot be set. Returns the mode that the copy should have. */
-    private int preserve(Attributes attributes, Endpoint target, Changeable copy) throws FsException {
-        var allowed = grantsAt(target);
-        var owners = allowed.owners(attributes);
-        boolean foreign = attributes.owner() != -1 && (attributes.owner() != user || attributes.group() != group);
-        boolean owned = !foreign || (owners != null && tryChange(copy, owners));
-        var times = Change.ofTimes(attributes.accessed(), attributes.modified());
-        if (attributes.kind() == Kind.LINK) {
-            tryChange(copy, times);
-            return attributes.mode();
-        }
-        if (!tryChange(copy, times)) {
-            unkept.timeRefused();
-        }
-        int mode = allowed.mode(attributes);
-        tryChange(copy, Change.ofMode(owned ? mode : mode & ~Grants.SET_ID_BITS));
-        if (mode != attributes.mode()) {
-            lostRights.add(
-                    target.label(),
-                    Errno.NOT_PERMITTED.because(
-                            "why.modeNarrowed", Integer.toOctalString(attributes.mode()), Integer.toOctalString(mode)));
-        }
-        return mode;
-    }
-
-    /** A copy has one destination, which exists only once something has been written. */
-    private Grants grantsAt(Endpoint target) throws FsException {
-        if (grants == null) {
-            grants = target instanceof DiskEndpoint disk
-                    ? Grants.exportTo(disk.top())
-                    : replacesOriginal ? Grants.BETWEEN_VAULTS : Grants.INTO_A_VAULT;
-        }
-        return grants;
-    }
-
-    private static boolean tryChange(Changeable copy, Change change) throws FsException {
-        try {
-            copy.change(change);
-            return true;
-        } catch (FsException e) {
-            if (Change.isRefusal(e)) {
-                return false;
-            }
-            throw e;
         }
     }
 
@@ -453,7 +357,7 @@ final class Copier {
         public void leave() throws FsException, CofferException {
             if (target != null && attributes != null) {
                 copyOwnXattrs(source, target);
-                preserve(attributes, target, target::change);
+                attributeCopier.preserve(attributes, target, target::change);
             }
         }
     }
