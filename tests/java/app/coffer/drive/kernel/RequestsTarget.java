@@ -94,7 +94,7 @@ public final class RequestsTarget implements Target {
                         reply,
                         () -> {});
             }
-            leases.takeBackAfter(() -> {});
+            leases.recalls().takeBackAfter(() -> {});
             leases.close();
         } catch (FsException e) {
             assertThat(e.errno()).isEqualTo(Errno.NO_SPACE);

@@ -5,7 +5,7 @@ import app.coffer.fs.Node;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What the kernel may trust for long of one watched folder. The monitor of {@link Leases} guards it. */
+/** What the kernel may trust for long of one watched folder. The monitor of the {@link LeaseTable} guards it. */
 final class Lease {
     private static final long NEVER = -1;
 

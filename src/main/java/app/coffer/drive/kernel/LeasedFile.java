@@ -4,7 +4,7 @@ import app.coffer.api.Name;
 import app.coffer.fs.Attributes;
 import app.coffer.fs.Node;
 
-/** A file whose name the kernel may trust for long. The monitor of {@link Leases} guards it. */
+/** A file whose name the kernel may trust for long. The monitor of the {@link LeaseTable} guards it. */
 final class LeasedFile {
     private static final long NONE = 0;
 
@@ -32,6 +32,11 @@ final class LeasedFile {
         var changed = attributes.changed();
         long nanos = changed.getEpochSecond() * 1_000_000_000 + changed.getNano();
         return (nanos * 0x9e3779b97f4a7c15L + attributes.size()) * 2 + 1;
+    }
+
+    /** False once its name has been dropped, or leased for another file. */
+    boolean isCurrent() {
+        return equals(lease.files.get(name));
     }
 
     void told(Attributes attributes, long nanos) {

@@ -97,7 +97,7 @@ final class ListingRequests {
         long nanos = leases.now();
         var listing = tree.list(folder.node);
         if (folder.lease != null && !listing.watched()) {
-            leases.listingChanged(folder.node);
+            leases.listedUnwatched(folder.node);
         }
         return new Snapshot(new ListingOrder(listing.items()), listing.watched() ? ticket : null, nanos);
     }

@@ -50,10 +50,14 @@ public final class NativeDrive {
     }
 
     private static void keepHonest(Leases leases, CompletableFuture<?> ended, Log log) {
+        var recalls = leases.recalls();
+        if (recalls == null) {
+            return;
+        }
         Thread.ofPlatform().daemon().name("leases").start(() -> {
             while (!ended.isDone()) {
                 try {
-                    leases.takeBackAfter(() -> LockSupport.parkNanos(TAKE_BACK_PAUSE.toNanos()));
+                    recalls.takeBackAfter(() -> LockSupport.parkNanos(TAKE_BACK_PAUSE.toNanos()));
                 } catch (RuntimeException e) {
                     log.failure("following changes from outside", e);
                     LockSupport.parkNanos(TAKE_BACK_PAUSE.toNanos());

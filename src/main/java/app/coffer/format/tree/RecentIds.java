@@ -64,6 +64,6 @@ final class RecentIds {
     }
 
     private static int slotOf(EntryFile entryFile) {
-        return (entryFile.hashCode() * 0x9e3779b9 >>> 16) & (SLOTS - 1);
+        return ((entryFile.hashCode() * 0x9e3779b9) >>> 16) & (SLOTS - 1);
     }
 }
