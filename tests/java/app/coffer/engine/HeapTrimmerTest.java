@@ -17,11 +17,24 @@ class HeapTrimmerTest {
 
     @Test
     void garbageNeverPilesUp() {
+        assertStaysSmall();
+    }
+
+    private void assertStaysSmall() {
         for (int second = 0; second < 1000; second++) {
             garbage += 2 * MIB;
             trimmer.tick();
             assertThat(live + garbage).isLessThan(100 * MIB);
         }
+    }
+
+    @Test
+    void aKeyDerivationLeavesNoRoomForGarbageBehind() {
+        live += 1000 * MIB;
+        trimmer.tick();
+        live -= 1000 * MIB;
+
+        assertStaysSmall();
     }
 
     @Test

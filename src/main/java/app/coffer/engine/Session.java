@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 @VaultScope
 final class Session {
     private static final Duration IDLE_CHECK = Duration.ofSeconds(1);
-    private static final Duration HEAP_CHECK = Duration.ofSeconds(1);
     private static final Duration PATH_CHECK = Duration.ofMillis(500);
 
     /** For the serving thread, to print why the last changes could not be written. */
@@ -100,8 +99,8 @@ final class Session {
     private void serveUntilLocked(Event.Listener announcer) throws CofferException {
         var _ = vault.drive().ended().thenRunAsync(this::forceLock, timer);
         autoLocker.follow(request.autoLock());
-        every(IDLE_CHECK, autoLocker::tick);
-        every(HEAP_CHECK, HeapTrimmer.ofThisProcess()::tick);
+        var _ = timer.scheduleWithFixedDelay(
+                autoLocker::tick, IDLE_CHECK.toMillis(), IDLE_CHECK.toMillis(), TimeUnit.MILLISECONDS);
 
         // Not on the timer, which has to lock the vault even if its disk does not answer.
         Thread.ofPlatform().daemon().name("path").start(() -> {
@@ -121,10 +120,6 @@ final class Session {
                 throw closeFailure;
             }
         }
-    }
-
-    private void every(Duration interval, Runnable action) {
-        var _ = timer.scheduleWithFixedDelay(action, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void respond(Request asked, Event.Listener listener, Connection client) throws CofferException {

@@ -22,7 +22,6 @@ final class Worker implements Engine {
     private final Lazy<LockedJobs> jobs;
     private final Lazy<KeyRequests> keys;
     private final Lazy<NewVaults> vaults;
-
     private final Lazy<Measurements> measurements;
 
     @Inject
@@ -38,7 +37,6 @@ final class Worker implements Engine {
         this.jobs = jobs;
         this.keys = keys;
         this.vaults = vaults;
-
         this.measurements = measurements;
     }
 
@@ -48,6 +46,13 @@ final class Worker implements Engine {
             new Log(environment.logFolder(), "worker")
                     .failure("forbidding core dumps and debuggers", new FsException(Errno.NOT_PERMITTED));
         }
+        // A collection would count in a measurement's times.
+        try (var _ = request instanceof Request.Measure ? null : HeapTrimmer.start()) {
+            carryOut(request, listener);
+        }
+    }
+
+    private void carryOut(Request request, Event.Listener listener) throws CofferException {
         switch (request) {
             case Request.Unlock unlock -> daemon.get().run(unlock.settings(), unlock.password(), listener);
             case Request.ClearAway dead -> daemon.get().clearAway(dead.vault());
