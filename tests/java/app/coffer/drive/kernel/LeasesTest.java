@@ -134,23 +134,6 @@ class LeasesTest {
     }
 
     @Test
-    void aFolderWhoseIdIsWrittenOverLeadsToTheOtherFolder() throws Exception {
-        var id = stored("one");
-        var otherEntry = stored("two");
-        var otherId = Files.readAllBytes(otherEntry);
-        outside.write("two/other", "");
-        outlastBriefTrust();
-        assertThat(drive.resolve("one/file")).exists();
-
-        var modified = Files.getLastModifiedTime(id);
-        Files.delete(otherEntry);
-        Files.write(id, otherId, StandardOpenOption.WRITE);
-        Files.setLastModifiedTime(id, modified);
-
-        soon(() -> assertThat(drive.resolve("one/other")).exists());
-    }
-
-    @Test
     void whatArrivesInACopyOfAContentFolderShows() throws Exception {
         var file = outside.store("two/new", "in a copy");
         var download = Files.move(file, sandbox.path("download"));

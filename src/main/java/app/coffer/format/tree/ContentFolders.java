@@ -139,8 +139,9 @@ final class ContentFolders {
         if (known == null || !known.fits(stat)) {
             var stamp = Stamp.ifSettled(stat, disk.clock().instant());
             var beside = foldersLike(home, own);
-            beside.remove(folder.content());
-            folder.setFoundAlone(beside.isEmpty() ? stamp : null);
+            // A folder that is away for a moment lists as empty.
+            boolean isThere = beside.remove(folder.content());
+            folder.setFoundAlone(isThere && beside.isEmpty() ? stamp : null);
             copies.addAll(beside);
         }
         Collections.sort(copies);

@@ -63,8 +63,8 @@ import org.jspecify.annotations.Nullable;
  * synced chunk in the {@link UndoLog} before it is overwritten. {@link Recovery} mends from both.
  *
  * <p><b>Caches.</b> Two things are trusted without asking the disk, each for half a second: which folder a step of a
- * path leads to ({@link RecentSteps}), and that a folder's content folder lies where it belongs. What has a
- * {@link Stamp} is trusted for as long as the disk gives the same times.
+ * path leads to ({@link RecentSteps}), and that a folder's content folder lies where it belongs. Other
+ * things are not read again while the disk gives the same {@link Stamp}.
  */
 public final class EncryptedTree implements FileTree {
     private final Ciphertext disk;

@@ -5,7 +5,10 @@ import app.coffer.format.DirectoryId;
 import app.coffer.os.Stat;
 import org.jspecify.annotations.Nullable;
 
-/** Spares reading a folder's ID again from an entry file whose times have not moved. */
+/**
+ * Spares reading a folder's ID again from an entry file whose times have not moved. That holds only for a moment: a write
+ * moves the times before it changes the bytes, and one through a map may not move them at all.
+ */
 final class RecentIds {
     private static final int SLOTS = 1 << 11;
 
@@ -33,11 +36,11 @@ final class RecentIds {
     /** Whether a folder's entry has come to hold another ID. False also if it is missing or unreadable. */
     boolean isReplaced(FolderNode folder, EntryFile entryFile) {
         var known = known(entryFile);
+        if (known != null && known.id.equals(folder.directoryId()) && known.stamp.fits(disk.peek(entryFile))) {
+            return false;
+        }
         try {
-            var id = known != null && disk.isFresh(known.millis) && known.stamp.fits(disk.peek(entryFile))
-                    ? known.id
-                    : read(entryFile);
-            return !id.equals(folder.directoryId());
+            return !read(entryFile).equals(folder.directoryId());
         } catch (FsException _) {
             // It may not have been synced yet.
             return false;
@@ -46,7 +49,7 @@ final class RecentIds {
 
     private @Nullable Known known(EntryFile entryFile) {
         var known = slots[slotOf(entryFile)];
-        return known != null && known.entryFile.equals(entryFile) ? known : null;
+        return known != null && known.entryFile.equals(entryFile) && disk.isFresh(known.millis) ? known : null;
     }
 
     private DirectoryId read(EntryFile entryFile) throws FsException {
