@@ -95,7 +95,7 @@ class PublishedVectorsTest {
 
     @Test
     void hkdfGivesCase3OfRfc5869() {
-        assertThat(Primitives.derive("", hex("0b".repeat(22)), new byte[0], 42))
+        assertThat(Hmacs.derive("", hex("0b".repeat(22)), new byte[0], 42))
                 .isEqualTo(
                         hex("8da4e775a563c18f715f802a063c5a31 b8a11f5c5ee1879ec3454e5f3c738d2d 9d201395faa4b61a96c8"));
     }

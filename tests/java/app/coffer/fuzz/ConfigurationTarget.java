@@ -35,8 +35,7 @@ final class ConfigurationTarget implements Target {
         var signed = Stream.of(new String(input, ISO_8859_1).split("\n", 2))
                 .map(part -> BASE64.encodeToString(part.getBytes(ISO_8859_1)))
                 .collect(Collectors.joining("."));
-        read((signed + "." + BASE64.encodeToString(keys.sign("HmacSHA256", signed.getBytes(US_ASCII))))
-                .getBytes(US_ASCII));
+        read((signed + "." + BASE64.encodeToString(keys.sign(256, signed.getBytes(US_ASCII)))).getBytes(US_ASCII));
     }
 
     private void read(byte[] bytes) {

@@ -64,6 +64,6 @@ final class CascadeSealer implements Sealer {
     }
 
     private static byte[] layerKey(byte[] secret, String layer) {
-        return Primitives.derive("coffer layer 1 " + layer, secret, new byte[0], MasterKeys.KEY_BYTES);
+        return Hmacs.derive("coffer layer 1 " + layer, secret, new byte[0], MasterKeys.KEY_BYTES);
     }
 }

@@ -48,7 +48,7 @@ public final class MasterKeys implements AutoCloseable {
     public byte[] authenticate(String purpose, byte[] message) {
         var key = derive(purpose, KEY_BYTES);
         try {
-            return Primitives.mac("HmacSHA256", key).doFinal(message);
+            return Hmacs.of(256, key, message);
         } finally {
             Arrays.fill(key, (byte) 0);
         }
@@ -68,15 +68,15 @@ public final class MasterKeys implements AutoCloseable {
 
     /** What ties a masterkey file's version to its keys. */
     public byte[] versionMac(int version) {
-        return Primitives.mac("HmacSHA256", mac)
-                .doFinal(ByteBuffer.allocate(Integer.BYTES).putInt(version).array());
+        return Hmacs.of(
+                256, mac, ByteBuffer.allocate(Integer.BYTES).putInt(version).array());
     }
 
-    /** Signs the configuration, under both keys, with the JDK's HMAC of that name. */
-    public byte[] sign(String algorithm, byte[] message) {
+    /** Signs the configuration, under both keys, with HMAC over the SHA-2 of so many bits. */
+    public byte[] sign(int hashBits, byte[] message) {
         var both = ByteBuffer.allocate(2 * KEY_BYTES).put(enc).put(mac).array();
         try {
-            return Primitives.mac(algorithm, both).doFinal(message);
+            return Hmacs.of(hashBits, both, message);
         } finally {
             Arrays.fill(both, (byte) 0);
         }
@@ -84,7 +84,7 @@ public final class MasterKeys implements AutoCloseable {
 
     /** A key for a purpose that the format itself does not have: HKDF-SHA256 of {@code enc ‖ mac}, with no salt. */
     byte[] derive(String label, int length) {
-        return Primitives.derive(label, enc, mac, length);
+        return Hmacs.derive(label, enc, mac, length);
     }
 
     byte[] enc() {

@@ -1,14 +1,10 @@
 package app.coffer.crypto;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import javax.crypto.Cipher;
-import javax.crypto.KDF;
 import javax.crypto.Mac;
-import javax.crypto.spec.HKDFParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** The JDK's algorithms that every Java must have, without the exceptions that say it has not. */
@@ -18,19 +14,6 @@ public final class Primitives {
     public static byte[] sha1(byte[] input) {
         try {
             return MessageDigest.getInstance("SHA-1").digest(input);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** HKDF-SHA256 (RFC 5869) of two secrets in a row, with no salt and the purpose as its info. */
-    static byte[] derive(String purpose, byte[] first, byte[] second, int length) {
-        try {
-            var parameters = HKDFParameterSpec.ofExtract()
-                    .addIKM(first)
-                    .addIKM(second)
-                    .thenExpand(purpose.getBytes(UTF_8), length);
-            return KDF.getInstance("HKDF-SHA256").deriveData(parameters);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

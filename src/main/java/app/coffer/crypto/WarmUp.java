@@ -11,11 +11,6 @@ import java.security.SecureRandom;
 public final class WarmUp {
     private WarmUp() {}
 
-    /** Has the JDK set up its providers, which it does at their first use. Every unlock checks a signature. */
-    public static void loadProviders() {
-        var _ = Primitives.mac("HmacSHA256", new byte[MasterKeys.KEY_BYTES]);
-    }
-
     public static void inBackground(SecureRandom random) {
         Thread.ofPlatform().daemon().name("cipher-warm-up").start(() -> now(random));
     }

@@ -46,7 +46,7 @@ public final class WrappingKey implements AutoCloseable {
 
     /** A key that takes both this one and the password's second factor to know. */
     public WrappingKey withSecondFactorOf(Password password) {
-        return new WrappingKey(Primitives.derive("coffer second factor 1", key, password.factor(), key.length));
+        return new WrappingKey(Hmacs.derive("coffer second factor 1", key, password.factor(), key.length));
     }
 
     byte[] bytes() {

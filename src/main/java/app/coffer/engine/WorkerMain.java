@@ -6,7 +6,6 @@ import app.coffer.api.Engine;
 import app.coffer.api.Event;
 import app.coffer.api.JsonText;
 import app.coffer.api.Request;
-import app.coffer.crypto.WarmUp;
 import app.coffer.os.Environment;
 import app.coffer.os.Log;
 import app.coffer.os.process.Hardening;
@@ -20,8 +19,7 @@ public final class WorkerMain {
     private WorkerMain() {}
 
     public static void run(Environment environment, Engine engine) {
-        // The starter is still busy for a moment, and each of these would hold up its request.
-        Thread.ofPlatform().daemon().name("load").start(WarmUp::loadProviders);
+        // The starter is still busy for a moment, and this would hold up its request.
         JsonText.load();
         // Before the password arrives. The worker reports a refusal.
         var _ = Hardening.apply();

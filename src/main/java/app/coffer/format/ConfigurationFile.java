@@ -28,15 +28,14 @@ public final class ConfigurationFile {
 
     private static final String MASTERKEY_SCHEME = "masterkeyfile:";
     private static final Pattern PLAIN_FILE_NAME = Pattern.compile("[\\w-][\\w. -]{0,254}");
-    private static final Map<String, String> ALGORITHMS =
-            Map.of("HS256", "HmacSHA256", "HS384", "HmacSHA384", "HS512", "HmacSHA512");
+    private static final Map<String, Integer> HASH_BITS = Map.of("HS256", 256, "HS384", 384, "HS512", 512);
 
     /** A shortened name is 32 characters long, so a threshold below that could not be met. */
     public static final int LOWEST_THRESHOLD = 32;
 
     private final String signedText;
     private final byte[] signature;
-    private final String algorithm;
+    private final int hashBits;
     private final String masterkeyName;
     private final Configuration configuration;
 
@@ -63,11 +62,11 @@ public final class ConfigurationFile {
         }
         var header = JsonText.read(decode(parts[0]), Header.class);
         masterkeyName = masterkeyName(required(header.kid, "kid"));
-        var named = ALGORITHMS.get(required(header.alg, "alg"));
+        var named = HASH_BITS.get(required(header.alg, "alg"));
         if (named == null) {
             throw new IOException("it is not signed with HS256, HS384 or HS512");
         }
-        algorithm = named;
+        hashBits = named;
         signedText = parts[0] + "." + parts[1];
         signature = decode(parts[2]);
         configuration = configuration(decode(parts[1]));
@@ -101,7 +100,7 @@ public final class ConfigurationFile {
         var claims = new Claims(DirectoryId.randomUuid(random), FORMAT, configuration.comboName(), (long)
                 configuration.shorteningThreshold());
         var signed = encode(JsonText.write(header)) + "." + encode(JsonText.write(claims));
-        return (signed + "." + encode(keys.sign("HmacSHA256", signed.getBytes(US_ASCII)))).getBytes(US_ASCII);
+        return (signed + "." + encode(keys.sign(256, signed.getBytes(US_ASCII)))).getBytes(US_ASCII);
     }
 
     /** A plain name in the vault folder. */
@@ -115,7 +114,7 @@ public final class ConfigurationFile {
     }
 
     public boolean isSignedBy(MasterKeys keys) {
-        return MessageDigest.isEqual(signature, keys.sign(algorithm, signedText.getBytes(US_ASCII)));
+        return MessageDigest.isEqual(signature, keys.sign(hashBits, signedText.getBytes(US_ASCII)));
     }
 
     public Configuration verify(MasterKeys keys) throws CofferException {

@@ -178,12 +178,12 @@ class RefusalsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"256", "384", "512"})
-    void butNotOneThatIsPaddedOrSignedWithALongerHash(String bits) throws Exception {
+    @ValueSource(ints = {256, 384, 512})
+    void butNotOneThatIsPaddedOrSignedWithALongerHash(int bits) throws Exception {
         setInConfiguration(0, "alg", "HS" + bits);
         var signed = Files.readString(configuration).replaceFirst("\\.[^.]*$", "");
         var keys = MasterkeyFile.parse(Files.readAllBytes(masterkeyFile)).unlock(Password.of(TestVault.PASSWORD));
-        var signature = Base64.getUrlEncoder().encodeToString(keys.sign("HmacSHA" + bits, signed.getBytes(US_ASCII)));
+        var signature = Base64.getUrlEncoder().encodeToString(keys.sign(bits, signed.getBytes(US_ASCII)));
         Files.writeString(configuration, signed + "." + signature + "\r\n");
 
         try (var vault = TestVault.open(folder)) {
