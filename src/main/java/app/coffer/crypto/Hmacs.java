@@ -13,7 +13,7 @@ import org.bouncycastle.crypto.macs.HMac;
 import org.bouncycastle.crypto.params.HKDFParameters;
 import org.bouncycastle.crypto.params.KeyParameter;
 
-/** For the few short messages of an unlock. To find its own HMAC, the JDK would first set up five providers. */
+/** For short messages and keys. To find its own HMAC, the JDK would first set up five providers, which slows an unlock. */
 final class Hmacs {
     private Hmacs() {}
 

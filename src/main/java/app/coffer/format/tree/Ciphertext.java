@@ -16,6 +16,7 @@ import app.coffer.format.ledger.Hashes;
 import app.coffer.os.Stat;
 import app.coffer.os.sync.ClientFiles;
 import app.coffer.storage.RootFolder;
+import app.coffer.storage.StoredFile;
 import app.coffer.storage.StoredFolder;
 import java.time.Clock;
 import java.util.List;
@@ -34,6 +35,10 @@ record Ciphertext(
         RandomGenerator random,
         Clock clock) {
     private static final long FRESH_MILLIS = 500;
+
+    interface Reader<T> {
+        T read(StoredFile file) throws FsException;
+    }
 
     StoredFolder root() {
         return vaultFolder.get();
@@ -112,11 +117,15 @@ record Ciphertext(
 
     /** Reads a small entry file whole. */
     byte[] read(EntryFile entryFile, int limit) throws FsException {
+        return read(entryFile, file -> file.readAll(limit));
+    }
+
+    <T> T read(EntryFile entryFile, Reader<T> reader) throws FsException {
         if (entryFile.isPlaceholder()) {
             throw new FsException(Errno.NOT_YET_SYNCED);
         }
         try (var file = root().openFileAt(entryFile.folder(), entryFile.file(), false)) {
-            return file.readAll(limit);
+            return reader.read(file);
         } catch (FsException e) {
             throw asDamage(e);
         }

@@ -26,7 +26,7 @@ final class RecentIds {
     /** @param stat of the entry file, just taken */
     DirectoryId at(Place place, Stat stat) throws FsException {
         var entryFile = place.entryFile();
-        if (!place.parent().isWatched() || entryFile.isPlaceholder()) {
+        if (!place.parent().isWatched()) {
             return disk.readId(entryFile);
         }
         var known = known(entryFile);
@@ -54,16 +54,14 @@ final class RecentIds {
 
     private DirectoryId read(EntryFile entryFile) throws FsException {
         var now = disk.clock().instant();
-        try (var file = disk.root().openFileAt(entryFile.folder(), entryFile.file(), false)) {
+        return disk.read(entryFile, file -> {
             var stamp = Stamp.ifSettled(file.stat(), now);
             var id = DirectoryId.parse(file.readAll(DirectoryId.MAX_BYTES));
             if (stamp != null) {
                 slots[slotOf(entryFile)] = new Known(entryFile, stamp, id, now.toEpochMilli());
             }
             return id;
-        } catch (FsException e) {
-            throw Ciphertext.asDamage(e);
-        }
+        });
     }
 
     private static int slotOf(EntryFile entryFile) {
