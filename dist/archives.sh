@@ -41,27 +41,32 @@ archive_commands() {
   find "$stage" -xdev -delete || true
 }
 
-# For the daemon: its classes ready linked, and the methods that a drive uses, so that those are compiled at once and
-# cheaply. Ciphers are left out, since they need the optimising compiler. It needs a real mount.
-# The JVM would use this cache with a changed jar too, so whoever starts it compares their times.
-archive_daemon() {
-  local app=$1 stage daemon
+# For the two processes of an unlock, the client and the daemon: their classes ready linked. The daemon's cache also names
+# the methods that a drive uses, so that those are compiled at once and cheaply. Ciphers are left out, since they need the
+# optimising compiler. It needs a real mount.
+# The JVM would use these caches with a changed jar too, so whoever starts it compares their times.
+archive_unlock() {
+  local app=$1 stage process
   [[ $OSTYPE == linux* && -w /dev/fuse ]] || return 0
   stage=$(mktemp -d) || return 0
   local java=("$jdk/bin/java" "@$root/dist/jvm.options" -cp "${class_path:-$app/coffer.jar:$app/lib/*}")
   {
-    rehearse create --kdf-cost 10 "$stage/vault"
-    at_home timeout 120 "${java[@]}" -XX:AOTMode=record "-XX:AOTConfiguration=$stage/profile" \
-      -XX:TieredStopAtLevel=3 -XX:CompileCommand=exclude,{org.bouncycastle,com.sun.crypto}'.*::*' app.coffer.Main \
-      unlock --foreground --via native "$stage/vault" "$stage/drive" &
-    daemon=$!
-    while kill -0 "$daemon" && ! mountpoint -q "$stage/drive"; do sleep 0.1; done
-    mountpoint -q "$stage/drive" && timeout 60 "$root/dist/exercise" "$root/src" "$stage/drive"
-    rehearse status "$stage/vault"
-    rehearse lock "$stage/vault" || "$(command -v fusermount3 || echo fusermount)" -uz "$stage/drive"
-    # Cached machine code would be tied to this processor.
-    wait "$daemon" && "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:AOTMode=create \
-      "-XX:AOTConfiguration=$stage/profile" "-XX:AOTCache=$stage/daemon.aot" && mv "$stage/daemon.aot" "$app"
+    cat "$root/dist/jvm.options" - >"$stage/daemon.options" <<END
+-XX:AOTMode=record "-XX:AOTConfiguration=$stage/daemon.profile" -XX:TieredStopAtLevel=3
+-XX:CompileCommand=exclude,org.bouncycastle.*::* -XX:CompileCommand=exclude,com.sun.crypto.*::*
+END
+    rehearse create --kdf-cost 10 "$stage/vault" && rehearse import "$stage/vault" "$root/LICENSE"
+    if at_home timeout 120 "${java[@]}" "@$root/dist/client.options" "-Dcoffer.jvm.options=$stage/daemon.options" \
+      -XX:AOTMode=record "-XX:AOTConfiguration=$stage/client.profile" app.coffer.Main \
+      run --via native "$stage/vault" "$stage/drive" -- timeout 60 "$root/dist/exercise" "$root/src" "$stage/drive"; then
+      for process in client daemon; do
+        # Cached machine code would be tied to this processor.
+        "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:AOTMode=create \
+          "-XX:AOTConfiguration=$stage/$process.profile" "-XX:AOTCache=$stage/$process.aot" && mv "$stage/$process.aot" "$app"
+      done
+    else
+      rehearse lock --force "$stage/vault" || "$(command -v fusermount3 || echo fusermount)" -uz "$stage/drive"
+    fi
   } </dev/null >/dev/null 2>&1 || true
   rm -rf --one-file-system "$stage"
 }

@@ -68,8 +68,8 @@ archive_classes() {
   printf -v class_path '%s:' "$app/coffer.jar" "$app"/lib/*.jar
   class_path=${class_path%:}
   archive_commands "$app"
-  archive_daemon "$app"
-  [[ ! -e $app/daemon.aot ]] || touch -d "@$((released + 1))" "$app/daemon.aot"
+  archive_unlock "$app"
+  touch -c -d "@$((released + 1))" "$app"/{client,daemon}.aot
   mv "$app/commands.jsa" "$jdk/lib/server/classes.jsa" || fail "the trimmed runtime could not run Coffer."
   if has_display; then archive_window "$app"; fi
   rm -f "$app/window.tried"

@@ -10,22 +10,38 @@ import io.avaje.jsonb.Json;
 import io.avaje.jsonb.Jsonb;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns records that are marked {@code @Json} into UTF-8 and back, through their generated adapters. */
 public final class JsonText {
-    /** A buffer that was kept for reuse would go on holding cleartext names. */
-    static final Jsonb JSONB = Jsonb.builder()
-            .add(Adapters::register)
-            .bufferRecycling(BufferRecycleStrategy.NO_RECYCLING)
-            .build();
+    static final Jsonb JSONB = build();
 
     @Json
     public record Versioned(@Nullable Long version) {}
 
     private JsonText() {}
+
+    /** avaje looks for the generated adapters through the thread's class loader. */
+    private static Jsonb build() {
+        var thread = Thread.currentThread();
+        var usual = thread.getContextClassLoader();
+        thread.setContextClassLoader(new FirstResourceOnly());
+        try {
+            // A buffer that was kept for reuse would go on holding cleartext names.
+            return Jsonb.builder()
+                    .add(Adapters::register)
+                    .bufferRecycling(BufferRecycleStrategy.NO_RECYCLING)
+                    .build();
+        } finally {
+            thread.setContextClassLoader(usual);
+        }
+    }
 
     /** Does now what the first use would have to. */
     public static void load() {
@@ -98,6 +114,19 @@ public final class JsonText {
             return false;
         } catch (JsonEofException _) {
             return true;
+        }
+    }
+
+    /** Coffer's own jar comes first. Opening all the others would be a tenth of a command's time. */
+    private static final class FirstResourceOnly extends ClassLoader {
+        FirstResourceOnly() {
+            super(JsonText.class.getClassLoader());
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) {
+            var first = getResource(name);
+            return Collections.enumeration(first == null ? List.of() : List.of(first));
         }
     }
 }

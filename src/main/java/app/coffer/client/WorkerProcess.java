@@ -13,6 +13,7 @@ import app.coffer.api.Request;
 import app.coffer.os.Environment;
 import app.coffer.os.desktop.Locales;
 import app.coffer.os.process.OwnJvm;
+import app.coffer.os.process.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -45,10 +46,10 @@ public final class WorkerProcess implements Engine {
         this.settings = settings;
     }
 
-    /** Whether the last daemon that this process started is serving a drive. */
+    /** Whether the last daemon that this process started is serving a drive. The JDK is late to notice its end. */
     public static boolean hasLeftOneRunning() {
         var daemon = latestDaemon;
-        return daemon != null && daemon.isAlive();
+        return daemon != null && daemon.isAlive() && !Programs.hasEnded(daemon.pid());
     }
 
     /**

@@ -44,6 +44,8 @@ public final class WorkerMain {
     /** The starter's request is done once the drive answers, and the daemon goes on without it. */
     private static void serveAlone(Engine engine, Request unlock, Connection starter) throws CofferException {
         Posix.leaveSession();
+        // The JDK's logging will open every jar. The other core has time for that, since the starter now waits.
+        Thread.ofPlatform().daemon().name("jars").start(() -> ClassLoader.getSystemResource("none"));
         engine.run(unlock, status -> {
             starter.tell(status);
             starter.tell(new Event.Done());

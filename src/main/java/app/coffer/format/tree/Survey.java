@@ -123,7 +123,7 @@ final class Survey {
     private Run start() {
         var next = new Run(new CompletableFuture<>(), disk.clock().instant());
         var run = running.updateAndGet(before -> before.done.isDone() ? next : before);
-        if (run.equals(next)) {
+        if (run.done == next.done) {
             THREADS.execute(() -> {
                 try {
                     look(true);
