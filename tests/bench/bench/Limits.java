@@ -1,6 +1,7 @@
 package bench;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -28,21 +29,22 @@ final class Limits {
     /** The lowest cost takes next to nothing, so the difference is scrypt's. */
     private static void unlock(Scratch scratch) throws IOException {
         scratch.shell("\"$COFFER\" create usual && \"$COFFER\" create cheap --kdf-cost 10");
-        for (var vault : List.of("usual", "cheap")) {
-            System.out.printf(
-                    "unlock at cost %d: %.2f s%n", vault.equals("cheap") ? 10 : 16, secondsToUnlock(scratch, vault));
-        }
+        var seconds = secondsToUnlock(scratch, "usual", "cheap");
+        System.out.printf("unlock at cost 16: %.2f s%nunlock at cost 10: %.2f s%n", seconds[0], seconds[1]);
     }
 
-    private static double secondsToUnlock(Scratch scratch, String vault) throws IOException {
-        var seconds = new double[ROUNDS];
+    /** The vaults take turns, since the machine's speed drifts. */
+    private static double[] secondsToUnlock(Scratch scratch, String... vaults) throws IOException {
+        var seconds = new double[vaults.length][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
-            scratch.shell("\"$COFFER\" unlock " + vault + " native/drive");
-            seconds[round] = (System.nanoTime() - start) / 1e9;
-            scratch.shell("\"$COFFER\" lock " + vault);
+            for (int i = 0; i < vaults.length; i++) {
+                long start = System.nanoTime();
+                scratch.shell("\"$COFFER\" unlock " + vaults[i] + " native/drive");
+                seconds[i][round] = (System.nanoTime() - start) / 1e9;
+                scratch.shell("\"$COFFER\" lock " + vaults[i]);
+            }
         }
-        return Results.median(seconds);
+        return Arrays.stream(seconds).mapToDouble(Results::median).toArray();
     }
 
     private static void idle(Scratch scratch) throws IOException {
@@ -79,9 +81,8 @@ final class Limits {
         }
         var stored = scratch.shell("du -sb native/store/coffer | cut -f1").strip();
         System.out.printf("records of %,d files: %d bytes each%n", NODES, Long.parseLong(stored) / NODES);
-        System.out.printf(
-                "unlock at cost 10: %.2f s with them, %.2f s without%n",
-                secondsToUnlock(scratch, "native/store"), secondsToUnlock(scratch, "cheap"));
+        var seconds = secondsToUnlock(scratch, "native/store", "cheap");
+        System.out.printf("unlock at cost 10: %.2f s with them, %.2f s without%n", seconds[0], seconds[1]);
         try (var drive = new Mounted(scratch, Contestant.NATIVE)) {
             // The comparison with the records has ended once the daemon rests.
             double worked;
