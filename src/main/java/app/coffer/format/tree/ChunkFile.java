@@ -79,6 +79,10 @@ final class ChunkFile {
         return header == null ? Holding.UNKNOWN : disk.hashes().header(header.sealed());
     }
 
+    boolean hasHeader() {
+        return header != null;
+    }
+
     boolean isWritable() {
         return writable;
     }

@@ -3,8 +3,8 @@ package app.coffer.format.tree;
 import app.coffer.format.DirectoryId;
 import app.coffer.format.ledger.Deed;
 import app.coffer.format.ledger.Holding;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What has become of one name since the last records were written. */
@@ -36,8 +36,9 @@ sealed interface Note {
         Changed then(Place next, Held replaced, Held held, Deed done) {
             var passed = between;
             if (replaced.file() != null && passed.size() < MOST_BETWEEN) {
-                passed = Stream.concat(Stream.of(replaced.file()), between.stream())
-                        .toList();
+                var longer = new ArrayList<>(between);
+                longer.addFirst(replaced.file());
+                passed = List.copyOf(longer);
             }
             // Sealing it anew does not hide how the file got there.
             return new Changed(next, name, was, passed, held, done == Deed.FOUND && !now.isNothing() ? deed : done);

@@ -75,7 +75,10 @@ final class OpenFile {
             if ((access.writes() || truncate) && !chunks.isWritable()) {
                 throw new FsException(Errno.NOT_FOUND);
             }
-            reload();
+            // A file that this handle has just made is known already.
+            if (!chunks.equals(own) || !chunks.hasHeader()) {
+                reload();
+            }
             // A chunk may have been rewritten from outside, which a new open must see.
             changes.incrementAndGet();
             if (truncate) {

@@ -130,9 +130,9 @@ final class WaitingChunks {
 
     void forgetFrom(long offset) {
         settle();
-        var unwanted = gathered.tailMap(offset);
-        unwanted.values().forEach(memory::giveBack);
-        unwanted.clear();
+        while (!gathered.isEmpty() && gathered.lastKey() >= offset) {
+            memory.giveBack(gathered.pollLastEntry().getValue());
+        }
         hasAny = !gathered.isEmpty() || untold != null;
     }
 
