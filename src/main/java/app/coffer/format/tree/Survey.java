@@ -120,10 +120,11 @@ final class Survey {
     }
 
     /** Returns the look that is going on, if there is one. */
+    @SuppressWarnings("ReferenceEquality") // A record's equals takes milliseconds to link, during an unlock.
     private Run start() {
         var next = new Run(new CompletableFuture<>(), disk.clock().instant());
         var run = running.updateAndGet(before -> before.done.isDone() ? next : before);
-        if (run.done == next.done) {
+        if (run == next) {
             THREADS.execute(() -> {
                 try {
                     look(true);
