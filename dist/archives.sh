@@ -56,17 +56,15 @@ archive_unlock() {
 -XX:CompileCommand=exclude,org.bouncycastle.*::* -XX:CompileCommand=exclude,com.sun.crypto.*::*
 END
     rehearse create --kdf-cost 10 "$stage/vault" && rehearse import "$stage/vault" "$root/LICENSE"
-    if at_home timeout 120 "${java[@]}" "@$root/dist/client.options" "-Dcoffer.jvm.options=$stage/daemon.options" \
+    at_home timeout 120 "${java[@]}" "@$root/dist/client.options" "-Dcoffer.jvm.options=$stage/daemon.options" \
       -XX:AOTMode=record "-XX:AOTConfiguration=$stage/client.profile" app.coffer.Main \
-      run --via native "$stage/vault" "$stage/drive" -- timeout 60 "$root/dist/exercise" "$root/src" "$stage/drive"; then
-      for process in client daemon; do
-        # Cached machine code would be tied to this processor.
-        "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:AOTMode=create \
-          "-XX:AOTConfiguration=$stage/$process.profile" "-XX:AOTCache=$stage/$process.aot" && mv "$stage/$process.aot" "$app"
-      done
-    else
+      run --via native "$stage/vault" "$stage/drive" -- timeout 60 "$root/dist/exercise" "$root/src" "$stage/drive" ||
       rehearse lock --force "$stage/vault" || "$(command -v fusermount3 || echo fusermount)" -uz "$stage/drive"
-    fi
+    for process in client daemon; do
+      # Cached machine code would be tied to this processor.
+      "${java[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching -XX:AOTMode=create \
+        "-XX:AOTConfiguration=$stage/$process.profile" "-XX:AOTCache=$stage/$process.aot" && mv "$stage/$process.aot" "$app"
+    done
   } </dev/null >/dev/null 2>&1 || true
   rm -rf --one-file-system "$stage"
 }
