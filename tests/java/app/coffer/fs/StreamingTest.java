@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,28 @@ class StreamingTest {
                 assertThat(reader.read(0, ByteBuffer.allocate(BLOCK))).isEqualTo(5000);
             }
             assertThat(chunkReads).hasValue(1);
+        }
+    }
+
+    @Test
+    void aPageThatIsReadOverAndOverStartsNoReadAhead() throws Exception {
+        var folder = TestVault.createLocked(temp, CipherCombo.SIV_GCM);
+        var readFrom = ConcurrentHashMap.<Long>newKeySet();
+        Interceptor noting = (_, method, arguments) -> {
+            if (method.equals("read") && (int) arguments[3] > 1000) {
+                readFrom.add((long) arguments[0]);
+            }
+            return true;
+        };
+        try (var vault = TestVault.open(folder, disk -> Interceptor.wrap(disk, noting))) {
+            vault.write("database", DATA);
+            readFrom.clear();
+            try (var file = vault.open("database", Access.READ)) {
+                for (int i = 0; i < 2000; i++) {
+                    assertThat(file.read(0, ByteBuffer.allocate(4096))).isEqualTo(4096);
+                }
+            }
+            assertThat(readFrom).hasSize(1);
         }
     }
 

@@ -23,7 +23,7 @@ final class ReadAhead {
     // Guarded by this object's monitor.
     private final ArrayDeque<Run> runs = new ArrayDeque<>(0);
     private long expected;
-    private long streak;
+    private long streakStart;
 
     /** The length is 0 if it failed: the read that needs it will then say why. */
     private record Run(long start, Buffer buffer, CompletableFuture<Integer> length, long changes, long millis) {}
@@ -46,12 +46,14 @@ final class ReadAhead {
     private synchronized int takeReady(long position, ByteBuffer into) {
         long end = position + into.remaining();
         // The kernel's requests may overtake each other a little.
-        streak = Math.abs(position - expected) <= RUN_BYTES ? streak + into.remaining() : 0;
+        boolean goesOn = Math.abs(position - expected) <= RUN_BYTES;
+        streakStart = goesOn ? streakStart : end;
         expected = end;
-        for (var oldest = runs.peek(); oldest != null && !isOfUse(oldest, position); oldest = runs.peek()) {
+        for (var oldest = runs.peek(); oldest != null && !(goesOn && isOfUse(oldest, position)); oldest = runs.peek()) {
             dropOldest();
         }
-        if (streak > RUN_BYTES) {
+        // By how far it has come, since a database reads the same page over and over.
+        if (end - streakStart > RUN_BYTES) {
             topUp(end);
         }
         long at = position;
@@ -67,10 +69,7 @@ final class ReadAhead {
     }
 
     private boolean isOfUse(Run run, long position) {
-        return streak > 0
-                && position < run.start + RUN_BYTES
-                && run.changes == file.changes()
-                && disk.isFresh(run.millis);
+        return position < run.start + RUN_BYTES && run.changes == file.changes() && disk.isFresh(run.millis);
     }
 
     private void topUp(long from) {
