@@ -15,22 +15,30 @@ quietly() {
   return 1
 }
 
-# Prints the home of a JDK 25 or newer. The default java may be older.
-find_jdk() {
-  local home line javac
-  javac=$(command -v javac) && javac=$(readlink -f "$javac")
-  for home in "${JAVA_HOME:-}" /usr/lib/jvm/*25* "${javac%/bin/javac}" /usr/lib/jvm/* /opt/*jdk* \
-    /Library/Java/JavaVirtualMachines/*/Contents/Home {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
-    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
+# Sets jdk to the first of these homes that holds a JDK 25 or newer.
+pick_jdk() {
+  local home line
+  for home; do
     [[ -x $home/bin/javac && -r $home/release ]] || continue
     while read -r line; do
       if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)); then
-        echo "$home"
+        # shellcheck disable=SC2034
+        jdk=$home
         return 0
       fi
     done <"$home/release"
   done
   return 1
+}
+
+# The default java may be older. The usual places need no other process, which every command would wait for.
+find_jdk() {
+  local javac
+  pick_jdk "${JAVA_HOME:-}" /usr/lib/jvm/*25* && return
+  javac=$(command -v javac) && javac=$(readlink -f "$javac")
+  pick_jdk "${javac%/bin/javac}" /usr/lib/jvm/* /opt/*jdk* /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*
 }
 
 package_manager() {
@@ -93,11 +101,9 @@ install_for() {
 
 # Sets jdk.
 need_jdk() {
-  jdk=$(find_jdk) && return
+  find_jdk && return
   install_for jdk || true
-  # shellcheck disable=SC2034
-  jdk=$(find_jdk) ||
-    fail "Coffer needs a JDK 25 or newer. Install one, such as Eclipse Temurin 25, and set JAVA_HOME to it."
+  find_jdk || fail "Coffer needs a JDK 25 or newer. Install one, such as Eclipse Temurin 25, and set JAVA_HOME to it."
 }
 
 need_maven() {
