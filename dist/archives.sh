@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Makes the class-data archives that shorten each start. Sourced by dist/coffer and the Linux installers, which set
-# $jdk and $root, and may set $class_path.
+# $jdk and $root, after launch.sh.
 # Nothing here can fail a build: the JVM starts without an archive that is missing or does not match.
 
 has_display() {
@@ -15,19 +15,20 @@ at_home() {
 # Runs the build $app, and notes the classes that it loads.
 rehearse() {
   at_home "$jdk/bin/java" "@$root/dist/jvm.options" "-XX:DumpLoadedClassList=$stage/$RANDOM.classes" \
-    -Dcoffer.rehearsal=true -cp "${class_path:-$app/coffer.jar:$app/lib/*}" app.coffer.Main "$@"
+    -Dcoffer.rehearsal=true -cp "$class_path" app.coffer.Main "$@"
 }
 
 # Each list numbers its classes anew, and only those from the class path and the JDK can go in.
 dump_archive() {
   sed -e '/ source: /d' -e 's/ id: [0-9]*$//' "$stage"/*.classes | awk '!seen[$0]++' >"$stage/list"
   "$jdk/bin/java" "@$root/dist/jvm.options" -Xshare:dump "-XX:SharedClassListFile=$stage/list" \
-    "-XX:SharedArchiveFile=$app/$1.new" -cp "${class_path:-$app/coffer.jar:$app/lib/*}" && mv -f "$app/$1.new" "$app/$1"
+    "-XX:SharedArchiveFile=$app/$1.new" -cp "$class_path" && mv -f "$app/$1.new" "$app/$1"
 }
 
 # For the command line and the daemon. The mount point of the unlocks is not empty, so they stop just short of mounting.
 archive_commands() {
-  local app=$1 stage driver
+  local app=$1 stage driver class_path window_class_path
+  find_jars
   stage=$(mktemp -d) || return 0
   {
     echo rehearsal >"$stage/password"
@@ -46,10 +47,11 @@ archive_commands() {
 # optimising compiler. It needs a real mount.
 # The JVM would use these caches with a changed jar too, so whoever starts it compares their times.
 archive_unlock() {
-  local app=$1 stage process
+  local app=$1 stage process class_path window_class_path
+  find_jars
   [[ $OSTYPE == linux* && -w /dev/fuse ]] || return 0
   stage=$(mktemp -d) || return 0
-  local java=("$jdk/bin/java" "@$root/dist/jvm.options" -cp "${class_path:-$app/coffer.jar:$app/lib/*}")
+  local java=("$jdk/bin/java" "@$root/dist/jvm.options" -cp "$class_path")
   {
     cat "$root/dist/jvm.options" - >"$stage/daemon.options" <<END
 -XX:AOTMode=record "-XX:AOTConfiguration=$stage/daemon.profile" -XX:TieredStopAtLevel=3
@@ -71,7 +73,9 @@ END
 
 # It needs a display, but shows nothing there.
 archive_window() {
-  local app=$1 stage
+  local app=$1 stage class_path window_class_path
+  find_jars
+  class_path=$window_class_path
   stage=$(mktemp -d) || return 0
   {
     touch "$app/window.tried"

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # Lays the payload out as it lies under /usr, or in the portable folder. Sourced by build.
 
+# shellcheck source=dist/launch.sh
+source "$root/dist/launch.sh"
 # shellcheck source=dist/archives.sh
 source "$root/dist/archives.sh"
 
@@ -25,7 +27,7 @@ lay_out() {
     "$share"/{zsh/site-functions,fish/vendor_completions.d}
   mv "$work"/payload/{app,runtime} "$tree/lib/coffer"
   install -m 755 "$root/dist/await-java" "$tree/lib/coffer/app"
-  install -m 644 "$root/dist/client.options" "$tree/lib/coffer/app"
+  install -m 644 "$root"/dist/{client.options,launch.sh} "$tree/lib/coffer/app"
   install -D -m 755 "$here/coffer" "$tree/bin/coffer"
   trim_runtime "$tree/lib/coffer/runtime"
   archive_classes "$tree/lib/coffer"
@@ -62,11 +64,9 @@ trim_runtime() {
 
 # The commands' archive takes the place of the runtime's own, so that a daemon finds it without being told.
 archive_classes() {
-  local jdk=$1/runtime app=$1/app class_path LC_ALL=C.UTF-8
+  local jdk=$1/runtime app=$1/app
   # An archive is tied to its jars' times, of which a package keeps whole seconds.
   touch -d "@$released" "$app/coffer.jar" "$app"/lib/*
-  printf -v class_path '%s:' "$app/coffer.jar" "$app"/lib/*.jar
-  class_path=${class_path%:}
   archive_commands "$app"
   archive_unlock "$app"
   touch -c -d "@$((released + 1))" "$app"/{client,daemon}.aot

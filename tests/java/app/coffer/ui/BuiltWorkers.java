@@ -23,13 +23,15 @@ final class BuiltWorkers {
             long built = current.toFile().lastModified();
             if (sources.allMatch(source -> source.toFile().lastModified() < built)) {
                 var app = current.resolveSibling(Files.readString(current).strip());
-                var script =
-                        Files.writeString(sandbox.path(".worker"), """
-            #!/bin/sh
+                var script = Files.writeString(sandbox.path(".worker"), """
+            #!/bin/bash
             app='%s'
+            source '%s'
+            find_jars
             exec '%s/bin/java' "@$app/jvm.options" "-XX:AOTCache=$app/daemon.aot" "-Dcoffer.jvm.options=$app/jvm.options" \\
-              -cp "$app/coffer.jar:$app/lib/*" app.coffer.Main "$@"
-            """.formatted(app, System.getProperty("java.home")));
+              -cp "$class_path" app.coffer.Main "$@"
+            """.formatted(
+                                app, Path.of("dist/launch.sh").toAbsolutePath(), System.getProperty("java.home")));
                 assertThat(script.toFile().setExecutable(true)).isTrue();
                 System.setProperty(PROPERTY, script.toString());
             }

@@ -20,6 +20,9 @@ public final class OwnJvm {
     /** Windows' launcher names the program that starts a worker, since {@code javaw.exe} fails in some folders. */
     private static final String WORKER_PROPERTY = "coffer.worker";
 
+    /** The window's launcher names a class path without the window's libraries here. */
+    private static final String CLASS_PATH_PROPERTY = "coffer.worker.class.path";
+
     static final String MAIN_CLASS = "app.coffer.Main";
 
     private OwnJvm() {}
@@ -53,7 +56,8 @@ public final class OwnJvm {
         }
         // These outrank whatever JAVA_TOOL_OPTIONS asks for.
         command.addAll(List.of("-XX:-HeapDumpOnOutOfMemoryError", "-XX:+DisableAttachMechanism"));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), MAIN_CLASS));
+        var classPath = System.getProperty(CLASS_PATH_PROPERTY, System.getProperty("java.class.path"));
+        command.addAll(List.of("-cp", classPath, MAIN_CLASS));
         return command;
     }
 
