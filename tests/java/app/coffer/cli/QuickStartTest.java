@@ -6,7 +6,7 @@ import app.coffer.testing.Sandbox;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The JVM passes over an archive that was made for another class path, and says nothing. */
+/** The JVM starts slowly, and says nothing, if an archive is missing or of no use to it. */
 class QuickStartTest {
     @RegisterExtension
     final Sandbox sandbox = new Sandbox();

@@ -79,7 +79,6 @@ final class UnlockedVault implements AutoCloseable {
     }
 
     void mount() throws CofferException {
-        vault.surveyInBackground();
         if (request.reverse() == null) {
             strays.start();
             records.start();
@@ -94,6 +93,8 @@ final class UnlockedVault implements AutoCloseable {
         mountPoint = drive().mountPoint();
         opened.remarks().addAll(drive().remarks());
         strays.awaitFirstLook();
+        // Last, since it would take a core from the steps above. A listing that comes sooner starts it itself.
+        vault.surveyInBackground();
     }
 
     /** It may hang with the vault's disk. */
